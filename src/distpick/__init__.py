@@ -1,0 +1,30 @@
+"""Find the best of several unknown distributions, by any reward, with a proven error rate.
+
+The names below are the whole public interface. Submodules are private.
+"""
+
+from distpick.laws import Resample
+from distpick.race import Race, identify
+from distpick.rewards.custom import Custom
+from distpick.rewards.cvar import CVaR
+from distpick.rewards.distance import KS, TV
+from distpick.rewards.moments import Mean, MeanVariance
+from distpick.rewards.quantile import Quantile
+from distpick.supports import Bounded, Countable, Finite, Unbounded
+
+__all__ = [
+    "KS",
+    "TV",
+    "Bounded",
+    "CVaR",
+    "Countable",
+    "Custom",
+    "Finite",
+    "Mean",
+    "MeanVariance",
+    "Quantile",
+    "Race",
+    "Resample",
+    "Unbounded",
+    "identify",
+]

@@ -1,0 +1,1 @@
+"""The replication of Wang and Chen (2022): experiments, tables, claims and figures."""

@@ -1,0 +1,1 @@
+"""All that draws samples or computes a measured number. An edit here reruns experiments."""

@@ -1,0 +1,52 @@
+"""Any reward whose Lipschitz constant the caller knows."""
+
+from collections.abc import Callable
+from typing import Any
+
+from distpick.arguments import interval, number, one_of
+from distpick.estimators import Estimate, Within
+from distpick.rewards.base import Reward, required_bounds
+from distpick.supports import Support, as_support
+
+
+class Custom(Reward):
+    """H = `function`, which moves by at most `lipschitz` times the `distance` between two inputs.
+
+    `function` gets an estimated distribution, with `cdf`, `ppf`, `mean`, `expect`, and `pmf` or
+    `pdf`. `distance` is "mean" (needs `bounds`), "ks", or "tv" (needs `support`). The certificate
+    is only as good as the constant, which cannot be checked.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[Any], float],
+        lipschitz: float | None = None,
+        distance: str | None = None,
+        bounds: tuple[float, float] | None = None,
+        support: Support | None = None,
+    ) -> None:
+        if not callable(function):
+            raise ValueError(f"function must be callable, not {function!r}")
+        self.function = function
+        self.distance = one_of("distance", distance, ("mean", "ks", "tv"))
+        self.lipschitz = number("lipschitz", lipschitz, above=0)
+        if distance == "tv":
+            if bounds is not None:
+                raise ValueError("with distance='tv', state the range in support, not in bounds")
+            self.estimator = as_support(support)
+        elif support is not None:
+            raise ValueError(f"support is for distance='tv': with {distance!r}, use bounds")
+        elif distance == "ks":
+            self.estimator = Within() if bounds is None else Within(*interval("bounds", bounds))
+        else:
+            self.estimator = within = required_bounds("Custom with distance='mean'", bounds)
+            self.lipschitz *= within.high - within.low
+
+    def value(self, distribution: Estimate) -> float:
+        value = self.function(distribution)
+        scalar = value.item() if getattr(value, "size", None) == 1 else value  # type: ignore[attr-defined]
+        return number(f"the value of {self!r}", scalar)
+
+    def __repr__(self) -> str:
+        name = getattr(self.function, "__name__", type(self.function).__name__)
+        return f"Custom({name}, distance={self.distance!r})"

@@ -1,0 +1,32 @@
+"""The mean of a tail."""
+
+import numpy as np
+
+from distpick.arguments import number, one_of
+from distpick.empirical import Empirical
+from distpick.rewards.base import Reward, required_bounds
+
+
+class CVaR(Reward):
+    """The mean of the "lower" or "upper" `mass` of a distribution within `bounds`."""
+
+    def __init__(
+        self, mass: float, tail: str | None = None, bounds: tuple[float, float] | None = None
+    ) -> None:
+        self.mass = number("mass", mass, above=0, at_most=1)
+        self.tail = one_of("tail", tail, ("lower", "upper"))
+        self.estimator = within = required_bounds("CVaR", bounds)
+        self.bounds = self.range = within.low, within.high
+        self.lipschitz = (within.high - within.low) / self.mass
+
+    def value(self, distribution: Empirical) -> float:
+        inward = slice(None, None, 1 if self.tail == "lower" else -1)
+        values, weights = distribution.values[inward], distribution.weights[inward]
+        # The atom on the tail's edge counts only for the part that the tail still lacks.
+        wanted = self.mass * distribution.total
+        filled = weights.cumsum()
+        edge = min(int(filled.searchsorted(wanted)), len(values) - 1)
+        return float(values[edge] + np.dot(weights[:edge], values[:edge] - values[edge]) / wanted)
+
+    def __repr__(self) -> str:
+        return f"CVaR({self.mass!r}, tail={self.tail!r}, {self.estimator!r})"

@@ -1,0 +1,52 @@
+"""Rewards made of the first two moments."""
+
+from copy import copy
+
+from distpick.arguments import number
+from distpick.empirical import Empirical
+from distpick.rewards.base import Reward, required_bounds
+from distpick.tallies import Tally
+
+
+class Mean(Reward):
+    """The mean of values that lie within `bounds`."""
+
+    def __init__(self, bounds: tuple[float, float] | None = None) -> None:
+        self.estimator = within = required_bounds("Mean", bounds)
+        self.bounds = self.range = within.low, within.high
+        self.lipschitz = within.high - within.low
+
+    def value(self, distribution: Empirical) -> float:
+        return distribution.mean()
+
+    def estimate(self, tally: Tally, nats: float) -> float:
+        return tally.mean()
+
+    def __repr__(self) -> str:
+        return f"Mean({self.estimator!r})"
+
+
+class MeanVariance(Reward):
+    """Mean - rho·variance when maximised, and mean + rho·variance when minimised."""
+
+    def __init__(self, rho: float, bounds: tuple[float, float] | None = None) -> None:
+        self.rho = number("rho", rho, at_least=0)
+        self.estimator = within = required_bounds("MeanVariance", bounds)
+        self.bounds = within.low, within.high
+        span = within.high - within.low
+        self.lipschitz = span + self.rho * span**2
+        worst_penalty = self.rho * span**2 / 4
+        self.range = within.low - worst_penalty, within.high + worst_penalty
+        self._sign = 1
+
+    def toward(self, sign: int) -> "MeanVariance":
+        turned = copy(self)
+        turned._sign = sign
+        return turned
+
+    def value(self, distribution: Empirical) -> float:
+        mean = distribution.mean()
+        return mean - self._sign * self.rho * distribution.expect(lambda x: (x - mean) ** 2)
+
+    def __repr__(self) -> str:
+        return f"MeanVariance({self.rho!r}, {self.estimator!r})"

@@ -1,0 +1,63 @@
+"""A quantile."""
+
+import math
+
+import numpy as np
+
+from distpick.arguments import number
+from distpick.empirical import Empirical
+from distpick.estimators import ROUNDING, Within
+from distpick.laws import Law
+from distpick.rewards.base import Reward
+
+
+class Quantile(Reward):
+    """The least x with F(x) ≥ p.
+
+    The paper's methods need `min_density`: a floor under every arm's density between its
+    quantiles p - w and p + w, where w = min(p, 1 - p)/2. A CDF error e ≤ w then moves the
+    quantile by at most e/min_density. Of a larger error the floor says nothing.
+    """
+
+    def __init__(self, p: float, min_density: float | None = None) -> None:
+        self.p = number("p", p, above=0, below=1)
+        self.min_density = min_density
+        self.estimator = Within()
+        self._window = min(self.p, 1 - self.p) / 2
+        self.lipschitz = (
+            math.inf if min_density is None else 1 / number("min_density", min_density, above=0)
+        )
+
+    def value(self, distribution: Empirical) -> float:
+        return float(distribution.ppf(self.p))
+
+    def radius(self, nats: float, n: float) -> float:
+        error = self.estimator.radius(nats, n)
+        return self.lipschitz * error if error <= self._window else math.inf
+
+    def sample_size(self, nats: float, error: float) -> float:
+        return self.estimator.sample_size(nats, min(error / self.lipschitz, self._window))
+
+    def check_law(self, owner: str, law: Law) -> None:
+        if self.min_density is None:
+            return
+        # The floor matters only through how far it lets nearby quantiles lie from this one.
+        offsets = np.linspace(-self._window, self._window, 256)
+        quantile = law.ppf(self.p)
+        distance = np.abs(law.ppf(self.p + offsets) - quantile) - 4 * np.spacing(abs(quantile))
+        if (distance > np.abs(offsets) * self.lipschitz * (1 + ROUNDING)).any():
+            raise ValueError(
+                f"{owner} has a density below min_density={self.min_density!r} between its "
+                f"quantiles {self.p - self._window:g} and {self.p + self._window:g}: lower it"
+            )
+
+    def require_constant(self) -> None:
+        if self.min_density is None:
+            raise ValueError(
+                "this method needs Quantile(p, min_density=...): where the density is near zero, "
+                "a small error in the CDF moves a quantile far"
+            )
+
+    def __repr__(self) -> str:
+        floor = "" if self.min_density is None else f", min_density={self.min_density!r}"
+        return f"Quantile({self.p!r}{floor})"

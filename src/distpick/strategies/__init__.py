@@ -1,0 +1,13 @@
+"""Strategies: which arm to sample next, and when to stop."""
+
+from collections.abc import Callable, Sequence
+
+from distpick.scores import Score
+from distpick.strategies.base import Goal, Strategy
+from distpick.strategies.elimination import Elimination
+from distpick.strategies.lucb import LUCB
+
+STRATEGIES: dict[str, Callable[[Sequence[Score], Goal], Strategy]] = {
+    "lucb": LUCB,
+    "elimination": Elimination,
+}
