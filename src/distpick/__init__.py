@@ -3,6 +3,7 @@
 The names below are the whole public interface. Submodules are private.
 """
 
+from distpick.families.family import Family
 from distpick.laws import Resample
 from distpick.race import Race, identify
 from distpick.rewards.custom import Custom
@@ -19,6 +20,7 @@ __all__ = [
     "CVaR",
     "Countable",
     "Custom",
+    "Family",
     "Finite",
     "Mean",
     "MeanVariance",

@@ -5,15 +5,25 @@ from typing import Any
 from distpick.distances import DensityDistance, ks_distance, tv_distance
 from distpick.empirical import Empirical
 from distpick.estimators import Estimate, Within
+from distpick.families.family import Family, describe
+from distpick.families.ks import least_ks
+from distpick.families.shapes import Shape
+from distpick.families.tv import least_tv
 from distpick.laws import Law, as_law, exact_values
 from distpick.rewards.base import Reward
 from distpick.supports import Density, Support, as_support
+from distpick.tallies import Tally
+
+# The least TV to a family is found to within this share of the estimator's radius, which widens
+# the reward's radius by as much. Outside a race it is found to within FAMILY_TOLERANCE.
+SEARCH_SHARE = 0.05
+FAMILY_TOLERANCE = 1e-4
 
 
 class KS(Reward):
     """The Kolmogorov-Smirnov distance to `target`: the largest gap between the two CDFs.
 
-    `target` is a SciPy distribution, or an array of values that is taken as exact.
+    `target` is a SciPy distribution, an array of values that is taken as exact, or a `Family`.
     """
 
     lipschitz = 1.0
@@ -22,9 +32,11 @@ class KS(Reward):
     def __init__(self, target: Any) -> None:
         self.target = _as_target(target)
         self.estimator = Within()
-        self._label = _describe(target)
+        self._label = describe(target)
 
     def value(self, distribution: Empirical) -> float:
+        if isinstance(self.target, Family):
+            return least_ks(distribution, self.target.standard)
         return ks_distance(distribution, self.target)
 
     def __repr__(self) -> str:
@@ -32,7 +44,10 @@ class KS(Reward):
 
 
 class TV(Reward):
-    """The total variation distance to `target`, for arms that all fit `support`."""
+    """The total variation distance to `target`, for arms that all fit `support`.
+
+    `target` is a SciPy distribution, an array of values that is taken as exact, or a `Family`.
+    """
 
     lipschitz = 1.0
     range = (0.0, 1.0)
@@ -45,26 +60,65 @@ class TV(Reward):
                 f"target is {'discrete' if self.target.discrete else 'continuous'} and support "
                 f"{support!r} is not, so every arm is at distance 1: change one, or use KS"
             )
-        self._from_histogram = DensityDistance(self.target)
-        self._label = _describe(target)
+        self._label = describe(target)
+        self._measure: _ToLaw | _ToFamily = (
+            _ToFamily(self.target) if isinstance(self.target, Family) else _ToLaw(self.target)
+        )
 
     def value(self, distribution: Estimate) -> float:
-        if isinstance(distribution, Empirical):
-            return tv_distance(distribution, self.target)
-        return self._from_histogram(distribution)
+        return self._measure(distribution, FAMILY_TOLERANCE)
+
+    def estimate(self, tally: Tally, nats: float) -> float:
+        # An estimate that ignores the level is reused at others. None of a race's is below 1.
+        level = nats if self.estimator.depends_on_level else min(nats, 1.0)
+        tolerance = self._measure.share * self.estimator.radius(level, tally.size)
+        return self._measure(self.estimator.fit(tally, nats), tolerance)
+
+    def radius(self, nats: float, n: float) -> float:
+        return (1 + self._measure.share) * super().radius(nats, n)
+
+    def sample_size(self, nats: float, error: float) -> float:
+        return super().sample_size(nats, error / (1 + self._measure.share))
 
     def __repr__(self) -> str:
         return f"TV({self._label}, support={self.estimator!r})"
 
 
-def _as_target(target: Any) -> Law:
+class _ToLaw:
+    """TV to one distribution, which needs no search."""
+
+    share = 0.0
+
+    def __init__(self, target: Law) -> None:
+        self._target = target
+        self._from_histogram = DensityDistance(target)
+
+    def __call__(self, distribution: Estimate, tolerance: float) -> float:
+        if isinstance(distribution, Empirical):
+            return tv_distance(distribution, self._target)
+        return self._from_histogram(distribution)
+
+
+class _ToFamily:
+    """The least TV to a family, too high by at most `tolerance`."""
+
+    share = SEARCH_SHARE
+
+    def __init__(self, family: Family) -> None:
+        if not isinstance(family.standard, Shape):
+            raise ValueError(
+                f"TV has no proven search for the target {family!r}: use the Family of "
+                "stats.norm, stats.expon or stats.laplace, or use KS"
+            )
+        self._shape = family.standard
+
+    def __call__(self, distribution: Estimate, tolerance: float) -> float:
+        if isinstance(distribution, Empirical):
+            return 1.0
+        return least_tv(distribution, self._shape, tolerance)
+
+
+def _as_target(target: Any) -> Law | Family:
+    if isinstance(target, Family):
+        return target
     return as_law("target", target) or exact_values("target", target)
-
-
-def _describe(target: Any) -> str:
-    if hasattr(target, "kwds"):
-        arguments = [*map(str, target.args), *(f"{k}={v}" for k, v in target.kwds.items())]
-        return f"{target.dist.name}({', '.join(arguments)})"
-    if hasattr(target, "__len__"):
-        return f"{len(target):,} values"
-    return str(getattr(target, "name", target))
