@@ -1,6 +1,7 @@
 """Checks on what callers pass in. Each error names the argument and what would do."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -25,9 +26,9 @@ def number(
 ) -> float:
     """`value` as a finite float within the given limits."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        result = float(value)
-        if above < result < below and at_least <= result <= at_most:
-            return result
+        with suppress(OverflowError):
+            if above < (result := float(value)) < below and at_least <= result <= at_most:
+                return result
     limits = {"above": above, "at least": at_least, "below": below, "at most": at_most}
     wanted = " and ".join(f"{word} {x:g}" for word, x in limits.items() if math.isfinite(x))
     raise ValueError(f"{name} must be a finite number {wanted}".strip() + f", not {value!r}")

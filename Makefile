@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores all
+INSTALLED := .venv/installed
+
+.PHONY: all quick figures check publish resume lint test test-slow pins
+
+all: $(INSTALLED)
+	$(SNAKEMAKE)
+
+quick: $(INSTALLED)
+	$(SNAKEMAKE) --config preset=quick
+
+figures check publish: $(INSTALLED)
+	$(BIN)/snakemake $@ --cores all
+
+# A killed run leaves its lock behind.
+resume: $(INSTALLED)
+	$(SNAKEMAKE) --unlock
+	$(SNAKEMAKE)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+test: lint
+	$(BIN)/pytest -q --numprocesses 2 --dist loadgroup
+	$(BIN)/snakemake check --cores all --config preset=quick
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -v -m slow
+
+pins: $(INSTALLED)
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
+		pyproject.toml --extra replicate --group dev --output-file envs/requirements.txt
+
+# Without compiled bytecode, every job's imports take several times longer.
+$(INSTALLED): envs/requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint envs/requirements.txt uv
+	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode --requirement envs/requirements.txt
+	$(BIN)/uv pip install --quiet --python .venv --no-deps --editable .
+	touch $@

@@ -1,0 +1,20 @@
+"""The replication of Wang and Chen (2022). docs/workflow.md explains the targets and reruns."""
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/experiments.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/notebooks.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/publishing.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,
+
+
+onsuccess:
+    announce_fresh_report()

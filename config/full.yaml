@@ -1,0 +1,166 @@
+# The replication at the paper's scale. quick.yaml overrides parts of it.
+
+# Tables that are measured directly.
+measurements:
+  coverage1: {experiment: coverage, theorem: 1, runs: 5000}
+  coverage2: {experiment: coverage, theorem: 2, runs: 5000}
+  coverage3: {experiment: coverage, theorem: 3, runs: 5000}
+  coverage4: {experiment: coverage, theorem: 4, runs: 5000}
+  consistency: {experiment: consistency, runs: 1}
+  probes: {experiment: probes, runs: 2000}
+  count_space: {experiment: shortcuts, shortcut: count space, runs: 40}
+  batches: {experiment: shortcuts, shortcut: batches, runs: 20}
+  grid: {experiment: shortcuts, shortcut: grid, runs: 12}
+
+# Tables that summarise races: table, then problem.
+races:
+  figure2:
+    problem1-ks: &figure2
+      builtin: problem1
+      params: {n: 9, distance: ks}
+      sweeps:
+        n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 16, 32, 64]
+        delta: [1e-1, 1e-2, 1e-4, 1e-8, 1e-12, 1e-16]
+      methods: [lucb]
+      delta: 0.1
+      runs: 100
+    problem1-tv:
+      <<: *figure2
+      params: {n: 9, distance: tv}
+
+  staircase:
+    staircase-ks: &staircase
+      builtin: problem1
+      params: {distance: ks}
+      sweeps:
+        n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
+      methods: [elimination]
+      delta: 0.1
+      runs: 25
+    staircase-tv:
+      <<: *staircase
+      params: {distance: tv}
+
+  # Two levels so small that the cost between them is the coefficient of ln(1/δ).
+  small_delta:
+    small-delta-ks: &small_delta
+      builtin: problem1
+      params: {distance: ks}
+      sweeps:
+        n: [2, 4, 8]
+      methods: [lucb]
+      delta: [1e-150, 1e-300]
+      growth: 0.02
+      runs: 25
+    small-delta-tv:
+      <<: *small_delta
+      params: {distance: tv}
+
+  # One table per estimator. A large δ is the hardest test of the error rate, and the one that the
+  # fewest runs can confirm. extra_nats multiplies δ by exp(-extra_nats), to reach the range where
+  # ln(1/δ) dominates. Batches of 5% only add samples, so they make the upper bounds harder to meet.
+  means:
+    means: &complexity
+      builtin: means
+      params: {gap: 0.2, m: 2}
+      sweeps: &sweeps
+        delta: [0.3, 0.1, 1e-4, 1e-16]
+        gap: [0.2, 0.05, 0.0125, 0.003125, 0.00078125]
+        m: [2, 4, 8, 16]
+        extra_nats: [1e5, 1e6, 1e7]
+      methods: [elimination, lucb]
+      delta: 0.3
+      growth: 0.05
+      max_samples: 1e15
+      runs: 50
+  cdfs:
+    cdfs:
+      <<: *complexity
+      builtin: cdfs
+  finite:
+    finite:
+      <<: *complexity
+      builtin: finite
+      params: {gap: 0.2, m: 2, size: 4}
+      sweeps:
+        <<: *sweeps
+        size: [4, 32, 256, 1024, 4096]
+  countable:
+    countable:
+      <<: *complexity
+      builtin: countable
+      params: {gap: 0.2, m: 2, rate: 1}
+      sweeps:
+        <<: *sweeps
+        rate: [1, 0.25, 0.05]
+  bounded:
+    bounded:
+      <<: *complexity
+      builtin: bounded
+      params: {gap: 0.2, m: 2, slope: 2}
+      sweeps:
+        <<: *sweeps
+        slope: [2, 20, 200]
+  unbounded:
+    unbounded:
+      <<: *complexity
+      builtin: unbounded
+      params: {gap: 0.2, m: 2, slope: 0.5}
+      sweeps:
+        <<: *sweeps
+        gap: [0.2, 0.05, 0.0125]
+        slope: [0.5, 5, 50]
+
+  chernoff:
+    chernoff:
+      builtin: chernoff
+      params: {p: 0.6}
+      methods: [lucb, "distpick.replication.experiments.chernoff:sequential_test"]
+      delta: [0.3, 1e-40, 1e-160]
+      growth: 0.02
+      runs: 50
+
+  applications:
+    search: &application
+      builtin: search
+      params: {m: 20}
+      methods: [elimination, lucb]
+      delta: 0.3
+      growth: 0.1
+      runs: 25
+    mean-variance:
+      <<: *application
+      builtin: null
+      params: {}
+      # The best mean is not the best trade-off.
+      arms:
+        bold: {scipy: betabinom, args: [20, 1.3, 0.7], divide_by: 20}
+        steady: {scipy: betabinom, args: [20, 12, 8], divide_by: 20}
+        timid: {scipy: betabinom, args: [20, 50, 50], divide_by: 20}
+      maximize: {reward: MeanVariance, rho: 2, bounds: [0, 1]}
+    quantile:
+      <<: *application
+      builtin: null
+      params: {}
+      # The best median is not the best 0.8 quantile.
+      arms:
+        erratic: {scipy: uniform, args: [0, 2]}
+        steady: {scipy: uniform, args: [0.9, 0.5]}
+        slow: {scipy: uniform, args: [1, 1]}
+      minimize: {reward: Quantile, p: 0.8, min_density: 0.5}
+    gaussian-ks: &gaussian
+      <<: *application
+      builtin: null
+      params: {}
+      # The normal source is not the standard one, so only the whole family finds it.
+      arms:
+        peaked: {scipy: laplace}
+        skewed: {scipy: gumbel_r}
+        normal: {scipy: norm, args: [0.5, 1.2]}
+      minimize: {reward: KS, target: {family: norm}}
+    gaussian-tv:
+      <<: *gaussian
+      minimize:
+        reward: TV
+        target: {family: norm}
+        support: {kind: Unbounded, slope: 0.5, beta: 1.2, rate: 1}

@@ -1,0 +1,57 @@
+# CI's scale: full.yaml with fewer runs and points. Twelve runs without an error confirm δ = 0.3.
+measurements:
+  coverage1: {runs: 400}
+  coverage2: {runs: 400}
+  coverage3: {runs: 400}
+  coverage4: {runs: 400}
+  probes: {runs: 400}
+  count_space: {runs: 3}
+  batches: {runs: 2}
+  grid: {runs: 2}
+
+races:
+  figure2:
+    problem1-ks: &figure2
+      sweeps: {n: [1, 4, 9, 16, 64], delta: [1e-1, 1e-16]}
+      runs: 4
+    problem1-tv: *figure2
+  staircase:
+    staircase-ks: {runs: 4}
+    staircase-tv: {runs: 4}
+  small_delta:
+    small-delta-ks: {runs: 3}
+    small-delta-tv: {runs: 3}
+  means:
+    means: &complexity
+      sweeps: &sweeps
+        delta: [0.3, 1e-16]
+        gap: [0.2, 0.003125, 0.00078125]
+        m: [2, 4]
+        extra_nats: [1e5, 1e6]
+      runs: 12
+  cdfs:
+    cdfs: *complexity
+  finite:
+    finite:
+      runs: 12
+      sweeps: {<<: *sweeps, size: [256, 1024]}
+  countable:
+    countable:
+      runs: 12
+      sweeps: {<<: *sweeps, rate: [1, 0.25]}
+  bounded:
+    bounded:
+      runs: 12
+      sweeps: {<<: *sweeps, slope: [2, 20]}
+  unbounded:
+    unbounded:
+      runs: 12
+      sweeps: {<<: *sweeps, gap: [0.2, 0.05], slope: [0.5, 5]}
+  chernoff:
+    chernoff: {runs: 12}
+  applications:
+    search: {runs: 2}
+    mean-variance: {runs: 2}
+    quantile: {runs: 2}
+    gaussian-ks: {runs: 2}
+    gaussian-tv: {runs: 2}

@@ -1,0 +1,34 @@
+# A study is one notebook, with the tables that it reads and the figures that it stands behind.
+studies:
+  theorem1:
+    tables: [coverage1, consistency, finite]
+    figures: [theorem1]
+  theorem2:
+    tables: [coverage2, consistency, countable]
+    figures: [theorem2]
+  theorem3:
+    tables: [coverage3, consistency, bounded]
+    figures: [theorem3]
+  theorem4:
+    tables: [coverage4, consistency, unbounded]
+    figures: [theorem4]
+  prop1:
+    tables: [probes, means, cdfs, finite]
+    figures: [prop1]
+  frameworks:
+    tables: [probes, means, cdfs, finite, countable, bounded, unbounded, figure2, staircase]
+    figures: [prop4, staircase]
+  corollaries:
+    tables:
+      [probes, means, cdfs, finite, countable, bounded, unbounded, small_delta,
+       coverage1, coverage2, coverage3, coverage4]
+    figures: [corollaries, looseness]
+  problem1:
+    tables: [probes, figure2, small_delta]
+    figures: [figure1, figure2]
+  applications:
+    tables: [probes, applications, chernoff]
+    figures: [applications]
+  shortcuts:
+    tables: [count_space, batches, grid]
+    figures: [shortcuts]

@@ -1,0 +1,7 @@
+name: distpick
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --requirement requirements.txt

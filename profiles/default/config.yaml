@@ -1,0 +1,5 @@
+# The default scheduler starts a solver for every decision, which costs more than it saves here.
+scheduler: greedy
+rerun-incomplete: true
+show-failed-logs: true
+quiet: [rules, host]

@@ -1,0 +1,109 @@
+"""The workflow's settings: their schema, how they are merged, and what is refused up front."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from snakemake.utils import update_config
+
+from distpick.arguments import one_of
+from distpick.replication.experiments.measure import measurer
+from distpick.replication.experiments.problems import Count, Problem, as_list
+from distpick.replication.experiments.setups import Strict, check_arguments
+from distpick.replication.preflight import refuse_if_impossible
+
+# The table, and the name in `only`, of the user's own problems.
+OWN = "own"
+
+
+class Study(Strict):
+    tables: list[str] = Field(min_length=1)
+    figures: list[str]
+
+
+class Measurement(Strict):
+    experiment: Literal["coverage", "consistency", "probes", "shortcuts"]
+    runs: Count = Field(ge=1)
+    theorem: Literal[1, 2, 3, 4] | None = None
+    radius_scale: float | None = Field(None, gt=0)
+    shortcut: Literal["count space", "batches", "grid"] | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_experiment(self) -> Self:
+        settings = self.model_dump(exclude_none=True, exclude={"experiment"})
+        check_arguments(measurer(self.experiment), {"seed": 0} | settings)
+        return self
+
+
+class Config(Strict):
+    preset: Literal["full", "quick"]
+    seed: int = Field(ge=0)
+    block: int = Field(ge=1)
+    only: Annotated[list[str], BeforeValidator(as_list)]
+    problems: dict[str, Problem]
+    studies: dict[str, Study]
+    measurements: dict[str, Measurement]
+    races: dict[str, dict[str, Problem]]
+    # Set by `load_config`: the keys in which this differs from the full preset as shipped.
+    changed: list[str]
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        for name in self.only:
+            one_of("only", name, (*self.studies, OWN))
+        if self.only == [OWN] and not self.problems:
+            raise ValueError("only=own needs a --configfile with problems")
+        for name, study in self.studies.items():
+            for table in study.tables:
+                one_of(f"a table of {name}", table, (*self.measurements, *self.races))
+        taken = {name for problems in self.races.values() for name in problems}
+        if clash := taken & self.problems.keys():
+            raise ValueError(f"the replication has a problem named {min(clash)!r}: rename yours")
+        return self
+
+
+def load_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
+    """The files in `folder`, then the preset, then the user's `overrides`."""
+    shipped = _read(folder, "config", "studies", "full")
+    quick = overrides.get("preset", shipped["preset"]) == "quick"
+    merged = _read(folder, "config", "studies", "full", *["quick"] * quick)
+    update_config(merged, overrides)
+    changed = [key for key in merged if merged[key] != shipped.get(key)]
+    try:
+        config = Config.model_validate({"changed": changed} | merged)
+    except ValidationError as error:
+        raise ValueError(_explain(error)) from None
+    for name, problem in config.problems.items():
+        try:
+            refuse_if_impossible(problem)
+        except ValueError as error:
+            raise ValueError(f"Invalid config:\n  problems.{name}: {error}") from None
+    return config
+
+
+def _read(folder: Path, *names: str) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for name in names:
+        update_config(merged, _unshared(yaml.safe_load((folder / f"{name}.yaml").read_bytes())))
+    return merged
+
+
+def _unshared(node: Any) -> Any:
+    """YAML anchors share one dict, and an override of one user must not reach the others."""
+    return (
+        {key: _unshared(value) for key, value in node.items()} if isinstance(node, dict) else node
+    )
+
+
+def _explain(error: ValidationError) -> str:
+    lines = ["Invalid config:"]
+    for fault in error.errors():
+        message = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            message = "unknown key"
+        elif isinstance(fault["input"], str | int | float) and fault["type"] != "value_error":
+            message += f", not {fault['input']!r}"
+        lines.append(f"  {'.'.join(map(str, fault['loc']))}: {message}".replace("  : ", "  "))
+    return "\n".join(lines)

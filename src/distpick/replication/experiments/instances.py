@@ -1,0 +1,162 @@
+"""Instances with a dial for each quantity that the paper's bounds depend on.
+
+In each, the best arm is listed last, so that ties broken toward the first arm cannot favour it.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+import distpick as dp
+from distpick.arguments import Floats, number, one_of, whole_number
+from distpick.empirical import Empirical
+from distpick.laws import Law, as_law
+from distpick.replication.experiments.pert import grid_cells, on_grid, pert
+from distpick.rewards.base import Reward
+from distpick.tallies import Tally
+
+
+@dataclass(frozen=True)
+class Instance:
+    arms: dict[str, Law]
+    reward: Reward
+    sign: int
+    # Each arm's true reward, where a formula gives it.
+    values: tuple[float, ...] | None = None
+
+    @property
+    def goal(self) -> dict[str, Any]:
+        return {"maximize" if self.sign > 0 else "minimize": self.reward}
+
+
+class Stricter(Reward):
+    """`reward` with every level δ replaced by δ·exp(-extra), far below what a float can hold."""
+
+    def __init__(self, reward: Reward, extra: float) -> None:
+        self._reward, self._extra = reward, extra
+        self.estimator, self.lipschitz = reward.estimator, reward.lipschitz
+
+    def value(self, distribution: Any) -> float:
+        return self._reward.value(distribution)
+
+    def estimate(self, tally: Tally, nats: float) -> float:
+        return self._reward.estimate(tally, nats + self._extra)
+
+    def radius(self, nats: float, n: float) -> float:
+        return self._reward.radius(nats + self._extra, n)
+
+    def sample_size(self, nats: float, error: float) -> float:
+        return self._reward.sample_size(nats + self._extra, error)
+
+
+def known(source: Any) -> Law:
+    law = as_law("a distribution", source)
+    assert law is not None
+    return law
+
+
+def table(values: Any, mass: Any) -> Empirical:
+    law = known(stats.rv_discrete(values=(values, mass)))
+    assert isinstance(law, Empirical)
+    return law
+
+
+def _field(best: Any, rival: Any, m: int, reward: Reward, gap: float, extra: float) -> Instance:
+    """m - 1 copies of `rival`, whose reward is `gap`, and `best`, whose reward is 0."""
+    rivals = whole_number("m", m, at_least=2) - 1
+    arms = dict.fromkeys([f"rival {i + 1}" for i in range(rivals)], known(rival))
+    instance = Instance(arms | {"best": known(best)}, reward, -1, (gap,) * rivals + (0.0,))
+    return replace(instance, reward=Stricter(reward, extra)) if extra else instance
+
+
+def _tilted(size: int, gap: float) -> Law:
+    """Mass `gap` moved from the upper half of `size` points to the lower: TV = KS = gap."""
+    halves = np.repeat([1, -1], whole_number("half of size", size / 2, at_least=1))
+    return table(
+        np.arange(size), (1 + 2 * number("gap", gap, at_least=0, below=0.5) * halves) / size
+    )
+
+
+def means(gap: float, m: int, extra_nats: float = 0) -> Instance:
+    reward = dp.Mean(bounds=(0, 1))
+    field = _field(stats.bernoulli(0.4), stats.bernoulli(0.4 + gap), m, reward, gap, extra_nats)
+    return replace(field, values=None)
+
+
+def cdfs(gap: float, m: int, extra_nats: float = 0) -> Instance:
+    even = _tilted(4, 0)
+    return _field(even, _tilted(4, gap), m, dp.KS(even), gap, extra_nats)
+
+
+def finite(gap: float, m: int, size: int, extra_nats: float = 0) -> Instance:
+    even = _tilted(size, 0)
+    reward = dp.TV(even, support=dp.Finite(np.arange(size)))
+    return _field(even, _tilted(size, gap), m, reward, gap, extra_nats)
+
+
+def countable(gap: float, m: int, rate: float, extra_nats: float = 0) -> Instance:
+    """A geometric distribution, and rivals that move mass `gap` from its tail to zero."""
+    best = stats.geom(-math.expm1(-rate), loc=-1)
+    points = np.arange(math.ceil(45 / rate))
+    moved = number("gap", gap, above=0, below=math.exp(-rate)) * math.exp(rate)
+    rival = table(points, (1 - moved) * best.pmf(points) + moved * (points == 0))
+    return _field(best, rival, m, dp.TV(best, support=dp.Countable(1, rate)), gap, extra_nats)
+
+
+def bounded(gap: float, m: int, slope: float, extra_nats: float = 0) -> Instance:
+    """The uniform density, and linear ones."""
+    reward = dp.TV(stats.uniform(), support=dp.Bounded(0, 1, slope))
+    return _field(stats.uniform(), pert(1, slope=8 * gap), m, reward, gap, extra_nats)
+
+
+def unbounded(gap: float, m: int, slope: float, extra_nats: float = 0) -> Instance:
+    """A Laplace density, and shifted ones: a shift s gives TV = 1 - exp(-s/2)."""
+    reward = dp.TV(stats.laplace(), support=dp.Unbounded(slope, beta=1, rate=1))
+    return _field(stats.laplace(), stats.laplace(-2 * math.log1p(-gap)), m, reward, gap, extra_nats)
+
+
+def problem1(n: int, distance: str) -> Instance:
+    """The paper's Problem 1. In KS its arms are on a grid, which has a count space."""
+    if one_of("distance", distance, ("ks", "tv")) == "tv":
+        reward = dp.TV(stats.uniform(), support=dp.Bounded(0, 1, slope=1))
+        return _field(stats.uniform(), pert(n), 2, reward, 1 / (8 * n), 0)
+    uniform, perturbed = (on_grid(d, grid_cells(n)) for d in (stats.uniform(), pert(n)))
+    return _field(uniform, perturbed, 2, dp.KS(uniform), 1 / (8 * n**2), 0)
+
+
+def search(m: int) -> Instance:
+    """Section 1's search. Photos fall into six brightness classes, and one area holds a wreck.
+
+    Open sea shows a varying share of whitecaps, and haze blurs the wreck's known signature.
+    """
+    sea = np.array([0.45, 0.30, 0.15, 0.06, 0.03, 0.01])
+    wreck = np.array([0.25, 0.20, 0.15, 0.15, 0.15, 0.10])
+    whitecaps = np.array([0.0, 0.0, 0.1, 0.2, 0.3, 0.4])
+    classes = np.arange(6)
+    shares = np.linspace(0, 0.15, whole_number("m", m, at_least=2) - 1)
+    areas = [(1 - share) * sea + share * whitecaps for share in shares] + [0.9 * wreck + 0.1 * sea]
+    arms = {f"area {i + 1}": table(classes, mass) for i, mass in enumerate(areas)}
+    return Instance(arms, dp.TV(table(classes, wreck), support=dp.Finite(classes)), -1)
+
+
+def chernoff(p: float) -> Instance:
+    """Section 1.1's test of Bernoulli(p) against Bernoulli(1 - p), with H = E log(g/g′)."""
+    step = math.log(number("p", p, above=0.5, below=1) / (1 - p))
+
+    def log_ratio(x: Floats) -> Floats:
+        return step * (2 * x - 1)
+
+    reward = dp.Custom(lambda d: d.expect(log_ratio), 2 * step, "mean", bounds=(0, 1))
+    return Instance(
+        {"g′": known(stats.bernoulli(1 - p)), "g": known(stats.bernoulli(p))}, reward, 1
+    )
+
+
+BUILTIN: dict[str, Callable[..., Instance]] = {
+    build.__name__: build
+    for build in (means, cdfs, finite, countable, bounded, unbounded, problem1, search, chernoff)
+}

@@ -1,0 +1,70 @@
+"""Probes of the rewards that the paper says it covers (section 1.1)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import rel_entr
+
+import distpick as dp
+from distpick.arguments import Floats
+from distpick.distances import tv_distance
+from distpick.empirical import Atoms, Empirical
+from distpick.histogram import Bins, Histogram
+from distpick.replication.experiments.probes.probe import Probe, violations
+
+# To show that no constant will do, each of these gets its own counterexample.
+_CONSTANTS = (10, 10**6)
+
+
+def _on_unit_grid(mass: Floats | list[float]) -> Empirical:
+    return Empirical(Atoms(np.linspace(0, 1, len(mass))), np.array(mass))
+
+
+def quantiles(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
+    median = dp.Quantile(0.5)
+    for constant in _CONSTANTS:
+        nudge = 1 / (4 * constant)
+        low, high = (_on_unit_grid([0.5 + s * nudge, 0.5 - s * nudge]) for s in (1, -1))
+        jump = median.value(high) - median.value(low)
+        case = f"Bernoulli(1/2 ± {nudge:g}) against B = {constant:g}"
+        allowed = constant * tv_distance(low, high)
+        yield Probe("covers-quantiles", "printed", case, "change of the median", jump, "≤", allowed)
+
+    floor, bins = 0.2, Bins(0, 1, 8)
+    masses = floor / 8 + (1 - floor) * rng.dirichlet(np.full(8, 0.3), (runs, 2))
+    jumps = np.array([Histogram(bins, a).ppf(0.5) - Histogram(bins, b).ppf(0.5) for a, b in masses])
+    ks = np.abs((masses[:, 0] - masses[:, 1]).cumsum(axis=1)).max(axis=1)
+    case = "random densities of at least c = 0.2, with B = 1/c in KS"
+    yield violations("covers-quantiles", case, np.abs(jumps), ks / floor)
+
+
+def extremes(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
+    for constant in _CONSTANTS:
+        nudge = 1 / (2 * constant)
+        never, rarely = _on_unit_grid([1, 0]), _on_unit_grid([1 - nudge, nudge])
+        jump = float(rarely.ppf(1) - never.ppf(1))
+        case = f"mass {nudge:g} moved from 0 to 1, against B = {constant:g}"
+        allowed = constant * tv_distance(never, rarely)
+        yield Probe("covers-extremes", "printed", case, "change of the maximum", jump, "≤", allowed)
+
+    draws = 5
+
+    def expected_maximum(law: Empirical) -> float:
+        return float(law.values @ np.diff(law.steps**draws))
+
+    pairs = [[*map(_on_unit_grid, pair)] for pair in rng.dirichlet([3, 0.1, 0.1], (runs, 2))]
+    jumps = np.array([abs(expected_maximum(a) - expected_maximum(b)) for a, b in pairs])
+    case = "the expected maximum of k = 5 draws, random pairs on [0, 1], with B = k"
+    yield violations(
+        "covers-extremes", case, jumps, draws * np.array([tv_distance(*p) for p in pairs])
+    )
+
+
+def chernoff_reward(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
+    g, other = np.array([[0.4, 0.6], [0.6, 0.4]])
+    both_ways = float((rel_entr(g, other) + rel_entr(other, g)).sum())
+    case, quantity = "Bernoulli 0.6 and 0.4", "H(G) - H(G′)"
+    difference = float((g - other) @ (np.log(g) / np.log(other)))
+    yield Probe("chernoff", "printed", case, quantity, difference, "=", both_ways)
+    difference = float((g - other) @ np.log(g / other))
+    yield Probe("chernoff", "corrected", case, quantity, difference, "=", both_ways)

@@ -1,0 +1,56 @@
+"""The paper's two figures, and the staircase that it mentions."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from distpick.replication.claims.growth import in_sweep
+from distpick.replication.experiments.pert import pert
+from distpick.replication.figures import style
+from distpick.replication.files import Tables
+
+
+def figure1(tables: Tables) -> Figure:
+    figure, (ax,) = style.panels("Pert(9) zigzags around the uniform density", 1, (6.4, 3.4))
+    x = np.linspace(0, 1, 10)
+    ax.plot(x, pert(9).pdf(x), color=style.BLUE, label="Pert(9)")
+    ax.plot([0, 1], [1, 1], "--", color=style.GREY, label="Unif")
+    ax.set(xlabel="x", ylabel="density", xlim=(0, 1), ylim=(0.88, 1.12))
+    ax.legend(ncols=2, loc="upper right")
+    return figure
+
+
+def figure2(tables: Tables) -> Figure:
+    title = "LUCB on Problem 1: the cost grows more slowly in TV than in KS"
+    figure, (left, right) = style.panels(title, 2, (9.6, 4))
+    table = tables["figure2"]
+    for distance, (label, colour) in style.DISTANCES.items():
+        rows = table[table["distance"] == distance]
+        style.curve(left, in_sweep(rows, "n"), "n", label, colour)
+        levels = in_sweep(rows, "delta")
+        style.curve(right, levels, "delta", label, colour)
+    sizes = in_sweep(table, "n")
+    style.log_axes(left, "n", {1, 2, 4, 9, 16, 32, 64} & set(sizes["n"]))
+    style.log_axes(right, "delta")
+    left.set(
+        title=f"δ = {sizes['delta'].iloc[0]:g}",
+        ylabel=f"samples (mean of {table['runs'].min()} runs, 95% interval)",
+    )
+    right.set(title=f"n = {levels['n'].iloc[0]}", yscale="linear", ylim=(0, None), ylabel="samples")
+    right.yaxis.set_major_formatter(lambda count, _: f"{count / 1e6:g}M" if count else "0")
+    left.legend()
+    return figure
+
+
+def staircase(tables: Tables) -> Figure:
+    title = "Elimination's cost climbs in steps, where LUCB's is smooth"
+    figure, axes = style.panels(title, 2, (9.6, 4), sharey=True)
+    table = in_sweep(tables.stacked("staircase", "figure2"), "n")
+    table = table[table["n"] <= tables["staircase"]["n"].max()]
+    for ax, (distance, (name, _)) in zip(axes, style.DISTANCES.items(), strict=True):
+        for method, rows in table[table["distance"] == distance].groupby("method"):
+            steps = "steps-mid" if method == "elimination" else "default"
+            style.curve(ax, rows, "n", *style.METHODS[method], drawstyle=steps)
+        ax.set(title=f"Problem 1 in {name}", yscale="log", xlabel=style.AXIS_LABELS["n"])
+    axes[0].set_ylabel(style.SAMPLES)
+    axes[0].legend()
+    return figure

@@ -1,0 +1,99 @@
+"""The one plot style: fonts, sizes, and a colour-blind-safe colour for each method."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from distpick.replication.claims.intervals import samples
+
+_PALETTE = sns.color_palette("colorblind").as_hex()
+BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, _, SKY = _PALETTE
+BLACK = "#222222"
+
+METHODS = {
+    "elimination": ("elimination", ORANGE),
+    "lucb": ("LUCB", PURPLE),
+    "evidence": ("evidence", GREEN),
+}
+# As in the paper's Figure 2.
+DISTANCES = {"ks": ("KS", RED), "tv": ("TV", BLUE)}
+SPARE_COLOURS = (SKY, BROWN, RED, BLUE, PINK, GREY)
+
+AXIS_LABELS = {
+    "delta": "error level δ",
+    "gap": "gap Δ",
+    "m": "arms m",
+    "size": "support size |S|",
+    "rate": "tail rate λ",
+    "slope": "bound on the slope, 2C",
+    "n": "n, the pieces of Pert(n)",
+}
+SAMPLES = "samples (mean, 95% interval)"
+
+_SETTINGS: dict[str, Any] = {
+    **sns.axes_style("ticks"),
+    **sns.plotting_context("paper", font_scale=1.15),
+    # It ships with Matplotlib, so the bytes do not depend on the machine's fonts.
+    "font.family": "DejaVu Sans",
+    "axes.grid": True,
+    "grid.color": "#ececec",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.titlesize": 12.5,
+    "figure.titleweight": "bold",
+    "legend.frameon": False,
+    "lines.markersize": 4,
+    "savefig.dpi": 130,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    settings = {key: value for key, value in _SETTINGS.items() if key != "image.cmap"}
+    with matplotlib.style.context(["default", settings]):
+        yield
+
+
+def panels(
+    title: str, columns: int, size: tuple[float, float], rows: int = 1, **sharing: Any
+) -> tuple[Figure, Any]:
+    figure = Figure(figsize=size, layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
+
+
+def margins(rows: pd.DataFrame) -> Any:
+    """Half the width of each row's interval for its mean samples; none for a single run."""
+    widths = [mean.interval.high - mean.value for mean in samples(rows)]
+    return np.nan_to_num(widths, posinf=0)
+
+
+def curve(ax: Axes, rows: pd.DataFrame, x: str, label: str, colour: str, **look: Any) -> None:
+    look |= {"marker": "o", "capsize": 2}
+    ax.errorbar(rows[x], rows["mean_samples"], margins(rows), label=label, color=colour, **look)
+
+
+def log_axes(ax: Axes, parameter: str, ticks: Any = None) -> None:
+    """Harder problems lie to the right."""
+    ax.set(xscale="log", yscale="log", xlabel=AXIS_LABELS.get(parameter, parameter))
+    if ticks is not None:
+        ax.set_xticks(
+            sorted(ticks), [f"{tick:.2g}" if tick < 1 else f"{tick:g}" for tick in sorted(ticks)]
+        )
+    ax.minorticks_off()
+    ax.xaxis.set_inverted(parameter in ("delta", "gap", "rate"))
+
+
+def shared_legend(figure: Figure, ax: Axes, columns: int = 6) -> None:
+    legend = figure.legend(
+        *ax.get_legend_handles_labels(), loc="outside lower center", ncols=columns
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)

@@ -1,0 +1,71 @@
+"""Files of a run. Each appears whole or not at all."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+# Columns that hold names from the config, which must come back as typed: "007", "NA".
+_NAMES = {"problem": str, "method": str, "point": str, "sweeps": str, "best": str}
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` if the block ends without an error."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial-{path.name}")
+    try:
+        yield scratch
+        os.replace(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    guarded = table.copy()
+    for column in table.columns.intersection(list(_NAMES)):
+        guarded[column] = table[column].map(as_cell)
+    write_text(guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n"), path)
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    converters = dict.fromkeys(_NAMES, from_cell)
+    return pd.read_csv(path, converters=converters, float_precision="round_trip")
+
+
+def as_cell(text: str) -> str:
+    """`text`, with a leading apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r", "'")) else text
+
+
+def from_cell(cell: str) -> str:
+    return cell.removeprefix("'")
+
+
+class Tables:
+    """The tables in one folder, by name."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self._folder = Path(folder)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return read_table(self._folder / f"{name}.csv")
+
+    def stacked(self, *names: str) -> pd.DataFrame:
+        return pd.concat([self[name] for name in names], ignore_index=True)
+
+
+def slug(name: str) -> str:
+    """A file name for any text. Different texts get different names, whatever their case."""
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-")
+    return plain if plain == name else f"{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"

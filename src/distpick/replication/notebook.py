@@ -1,0 +1,45 @@
+"""All that a notebook imports. Notebooks tell and show; their statistics live in the library."""
+
+import base64
+import io
+
+import pandas as pd
+from IPython.display import HTML
+
+from distpick.replication.claims import applications, corollaries, problem1, propositions, theorems
+from distpick.replication.claims.growth import fit_table
+from distpick.replication.claims.verdicts import Claim
+from distpick.replication.figures import draw
+from distpick.replication.files import Tables, write_table
+from distpick.replication.pages import render
+
+__all__ = [
+    "Tables",
+    "applications",
+    "conclude",
+    "corollaries",
+    "figure",
+    "fit_table",
+    "problem1",
+    "propositions",
+    "show",
+    "theorems",
+]
+
+
+def show(table: pd.DataFrame, columns: str = "") -> HTML:
+    chosen = table[columns.split()] if columns else table
+    return HTML(chosen.to_html(index=False, na_rep="", float_format="{:.4g}".format))
+
+
+def figure(name: str, tables: Tables) -> HTML:
+    picture = io.BytesIO()
+    draw.save(name, tables, picture, "png")
+    data = base64.b64encode(picture.getvalue()).decode()
+    return HTML(f'<img alt="The figure {name}" src="data:image/png;base64,{data}">')
+
+
+def conclude(path: str, *claims: Claim) -> HTML | None:
+    """Write the notebook's verdicts, and show them."""
+    write_table(pd.DataFrame(claims, columns=Claim._fields), path)
+    return HTML(render("claims.html", claims=claims)) if claims else None

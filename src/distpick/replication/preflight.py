@@ -1,0 +1,36 @@
+"""What makes a user's problem impossible, found before any job starts."""
+
+import inspect
+
+import distpick as dp
+from distpick.replication.experiments.problems import Problem
+from distpick.replication.experiments.setups import load_function
+from distpick.replication.experiments.summaries import COLUMNS
+from distpick.replication.experiments.truth import truth
+from distpick.strategies import STRATEGIES
+
+
+def refuse_if_impossible(problem: Problem) -> None:
+    for method in problem.methods:
+        if method not in STRATEGIES:
+            _check_own_method(method)
+    for point in {point.label: point for point in problem.points()}.values():
+        if taken := point.params.keys() & set(COLUMNS):
+            raise ValueError(f"the parameter {min(taken)!r} has the name of a column: rename it")
+        instance = problem.instance(point)
+        for name, law in instance.arms.items():
+            instance.reward.check_law(f"arm {name!r}", law)
+        for method in STRATEGIES.keys() & problem.methods:
+            dp.identify(instance.arms, **instance.goal, method=method, max_samples=1, rng=0)
+        if not (problem.epsilon or problem.max_samples) and truth(instance).tied:
+            raise ValueError(
+                f"the two best arms are tied{' at ' if point.label else ''}{point.label}, so no "
+                "method can tell them apart: set epsilon or max_samples"
+            )
+
+
+def _check_own_method(name: str) -> None:
+    try:
+        inspect.signature(load_function(name)).bind("arms", "reward", "delta", "rng")
+    except TypeError:
+        raise ValueError(f"{name!r} must take (arms, reward, delta, rng)") from None

@@ -1,0 +1,18 @@
+rule draw:
+    """The figures of this run, in one job because importing the plotting costs most."""
+    input:
+        tables=tables(PLAN.tables),
+    output:
+        figures=expand(
+            f"{RESULTS}/figures/{{name}}.{{suffix}}", name=PLAN.figures, suffix=["png", "pdf"]
+        ),
+    log:
+        f"{RESULTS}/logs/draw.log",
+    conda:
+        ENVIRONMENT
+    params:
+        tables=lambda wildcards, input: subpath(input.tables[0], parent=True),
+        code=code_digest("distpick.replication.figures.draw"),
+    shell:
+        "python3 -m distpick.replication.figures.draw {params.tables:q} {output.figures:q}"
+        " > {log:q} 2>&1"

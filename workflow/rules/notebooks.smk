@@ -1,0 +1,19 @@
+rule notebook:
+    """One study: its notebook judges the tables, and writes its verdicts."""
+    input:
+        notebook=lambda wildcards: SOURCES / "notebooks" / f"{wildcards.study}.ipynb",
+        tables=lambda wildcards: tables(PLAN.config.studies[wildcards.study].tables),
+    output:
+        notebook=f"{RESULTS}/notebooks/{{study}}.ipynb",
+        page=f"{RESULTS}/notebooks/{{study}}.html",
+        claims=f"{RESULTS}/notebooks/{{study}}.csv",
+    log:
+        f"{RESULTS}/logs/notebook/{{study}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        tables=lambda wildcards, input: subpath(input.tables[0], parent=True),
+        code=code_digest("distpick.replication.execute", "distpick.replication.notebook"),
+    shell:
+        "python3 -m distpick.replication.execute {input.notebook:q} {params.tables:q}"
+        " {output.notebook:q} {output.page:q} {output.claims:q} > {log:q} 2>&1"

@@ -1,0 +1,54 @@
+# These rules declare no output, so they always run: committed files would count as current.
+
+
+localrules:
+    check,
+    figures,
+    publish,
+
+
+rule figures:
+    """Redraw figures/ from data/."""
+    log:
+        "results/logs/figures.log",
+    conda:
+        ENVIRONMENT
+    params:
+        data=PUBLISHED,
+        figures=expand("figures/{name}.{suffix}", name=PLAN.paper_figures, suffix=["png", "pdf"]),
+    shell:
+        "python3 -m distpick.replication.figures.draw {params.data:q} {params.figures:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule check:
+    """Compare this run with data/."""
+    input:
+        claims=rules.report.output.claims,
+        tables=tables(PLAN.paper_tables),
+    log:
+        f"{RESULTS}/logs/check.log",
+    conda:
+        ENVIRONMENT
+    params:
+        data=PUBLISHED,
+    shell:
+        "python3 -m distpick.replication.check {params.data:q} {input.claims:q} {input.tables:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule publish:
+    """Copy the full run to data/, and redraw from it."""
+    input:
+        unpack(lambda wildcards: PLAN.require_publishable() or {}),
+        files=[rules.report.output.claims, rules.report.output.record, *tables(PLAN.paper_tables)],
+    log:
+        f"{RESULTS}/logs/publish.log",
+    conda:
+        ENVIRONMENT
+    params:
+        figures=rules.figures.params.figures,
+    shell:
+        "(python3 -m distpick.replication.publish {input.files:q}"
+        " && python3 -m distpick.replication.figures.draw data {params.figures:q})"
+        " 2>&1 | tee {log:q}"

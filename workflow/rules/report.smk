@@ -1,0 +1,22 @@
+rule report:
+    """All verdicts in one table, one page that leads with them, and a record of the run."""
+    input:
+        claims=expand(rules.notebook.output.claims, study=PLAN.studies),
+        pages=expand(rules.notebook.output.page, study=PLAN.studies),
+        figures=rules.draw.output.figures,
+        tables=tables(PLAN.tables),
+    output:
+        page=f"{RESULTS}/report.html",
+        claims=f"{RESULTS}/claims.csv",
+        record=f"{RESULTS}/run.json",
+        summary=f"{RESULTS}/summary.txt",
+    log:
+        f"{RESULTS}/logs/report.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=lambda wildcards: PLAN.report_job(),
+        folder=lambda wildcards, output: subpath(output.page, parent=True),
+        code=code_digest("distpick.replication.report"),
+    shell:
+        "python3 -m distpick.replication.report {params.job:q} {params.folder:q} > {log:q} 2>&1"

@@ -1,0 +1,22 @@
+rule summarise:
+    """Runs become means, error counts and bounds."""
+    input:
+        runs=lambda wildcards: [
+            f"{RESULTS}/runs/{block}" for block in PLAN.blocks(wildcards.table)
+        ],
+        data=lambda wildcards: PLAN.summary_files(wildcards.table),
+    output:
+        table=f"{RESULTS}/tables/{{table}}.csv",
+    log:
+        f"{RESULTS}/logs/summarise/{{table}}.log",
+    wildcard_constraints:
+        table="|".join(PLAN.race_tables),
+    conda:
+        ENVIRONMENT
+    params:
+        job=lambda wildcards: PLAN.summary_job(wildcards.table),
+        code=lambda wildcards: PLAN.summary_code(wildcards.table),
+        folder=lambda wildcards, input: subpath(input.runs[0], ancestor=2),
+    shell:
+        "python3 -m distpick.replication.experiments.summaries {params.job:q} {params.folder:q}"
+        " {output.table:q} > {log:q} 2>&1"
