@@ -80,7 +80,8 @@ class Loop:
         self._budget = question.max_samples or cap
         self._reward = question.reward.toward(question.sign)
         scores = [Score(self._reward, question.sign, tally) for tally in tallies]
-        self._strategy = STRATEGIES[question.method](scores, question.goal)
+        goal = question.goal._replace(budget=self._budget)
+        self._strategy = STRATEGIES[question.method](scores, goal)
         self._move: Pull | Winner | None = None
         self._looked_at = -1
 

@@ -21,7 +21,7 @@ def identify(
     minimize: Reward | None = None,
     delta: float = 0.05,
     epsilon: float = 0.0,
-    method: str | None = None,
+    method: str = "evidence",
     max_samples: int | None = None,
     growth: float | None = None,
     rng: int | np.random.Generator | None = None,
@@ -33,7 +33,7 @@ def identify(
         maximize, minimize: the reward. Give exactly one.
         delta: the greatest allowed chance of certifying a wrong arm.
         epsilon: an arm this close to the best, in the reward's units, counts as right.
-        method: "lucb" or "elimination".
+        method: "evidence", or the paper's "lucb" or "elimination", which need far more samples.
         max_samples: the budget over all arms. Without one, a cap ends a tie.
         growth: the size of a batch over the arm's samples so far. 0 is one at a time.
         rng: a seed or a generator. `rng=result.seed` repeats a run.
@@ -68,7 +68,7 @@ class Race:
         minimize: Reward | None = None,
         delta: float = 0.05,
         epsilon: float = 0.0,
-        method: str | None = None,
+        method: str = "evidence",
         max_samples: int | None = None,
         growth: float | None = None,
         rng: int | np.random.Generator | None = None,

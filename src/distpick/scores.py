@@ -1,5 +1,6 @@
 """One arm as a strategy sees it: numbers from a reward, turned so that higher is better."""
 
+from distpick.evidence.base import Evidence, signed
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
 
@@ -9,6 +10,8 @@ class Score:
         self.reward = reward
         self.sign = sign
         self.tally = tally
+        least, most = reward.range
+        self.range = (least, most) if sign > 0 else (-most, -least)
         self.depends_on_level = reward.estimator.depends_on_level
         self._estimate = 0.0
         self._estimated_at: tuple[int, float] | None = None
@@ -22,3 +25,6 @@ class Score:
 
     def radius(self, nats: float) -> float:
         return self.reward.radius(nats, self.tally.size)
+
+    def evidence(self, nats: float) -> Evidence:
+        return signed(self.reward.evidence(self.tally, nats), self.sign)

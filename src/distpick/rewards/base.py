@@ -7,6 +7,8 @@ from typing import Any
 from distpick.arguments import Floats, interval
 from distpick.empirical import Empirical
 from distpick.estimators import Estimator, Within
+from distpick.evidence.base import Evidence
+from distpick.evidence.checkpoints import CheckpointEvidence
 from distpick.laws import Law
 from distpick.tallies import Tally
 
@@ -34,6 +36,10 @@ class Reward(ABC):
 
     def sample_size(self, nats: float, error: float) -> float:
         return self.estimator.sample_size(nats, error / self.lipschitz)
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        """Fresh evidence on one arm, of which `nats` will be asked. By default, from `radius`."""
+        return CheckpointEvidence(tally, self.estimate, self.radius, nats)
 
     def require_constant(self) -> None:  # noqa: B027 (most rewards always have one)
         """Raise if `radius` and `sample_size` need something that the caller did not give."""

@@ -4,7 +4,10 @@ import numpy as np
 
 from distpick.arguments import number, one_of
 from distpick.empirical import Empirical
+from distpick.evidence.base import Evidence, signed
+from distpick.evidence.cvar import CVaREvidence
 from distpick.rewards.base import Reward, required_bounds
+from distpick.tallies import Tally
 
 
 class CVaR(Reward):
@@ -27,6 +30,12 @@ class CVaR(Reward):
         filled = weights.cumsum()
         edge = min(int(filled.searchsorted(wanted)), len(values) - 1)
         return float(values[edge] + np.dot(weights[:edge], values[:edge] - values[edge]) / wanted)
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        # The upper tail of X is minus the lower tail of -X.
+        sign = 1 if self.tail == "lower" else -1
+        low, high = sorted(sign * end for end in self.bounds)
+        return signed(CVaREvidence(tally, sign, low, high, self.mass), sign)
 
     def __repr__(self) -> str:
         return f"CVaR({self.mass!r}, tail={self.tail!r}, {self.estimator!r})"

@@ -4,6 +4,9 @@ from copy import copy
 
 from distpick.arguments import number
 from distpick.empirical import Empirical
+from distpick.evidence.base import Evidence, signed
+from distpick.evidence.mean import MeanEvidence
+from distpick.evidence.mean_variance import MeanVarianceEvidence
 from distpick.rewards.base import Reward, required_bounds
 from distpick.tallies import Tally
 
@@ -21,6 +24,9 @@ class Mean(Reward):
 
     def estimate(self, tally: Tally, nats: float) -> float:
         return tally.mean()
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        return MeanEvidence(tally, *self.bounds)
 
     def __repr__(self) -> str:
         return f"Mean({self.estimator!r})"
@@ -47,6 +53,11 @@ class MeanVariance(Reward):
     def value(self, distribution: Empirical) -> float:
         mean = distribution.mean()
         return mean - self._sign * self.rho * distribution.expect(lambda x: (x - mean) ** 2)
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        # Mean + rho·variance is minus the mean - rho·variance of -X.
+        low, high = sorted(self._sign * end for end in self.bounds)
+        return signed(MeanVarianceEvidence(tally, self._sign, low, high, self.rho), self._sign)
 
     def __repr__(self) -> str:
         return f"MeanVariance({self.rho!r}, {self.estimator!r})"

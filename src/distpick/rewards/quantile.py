@@ -7,8 +7,11 @@ import numpy as np
 from distpick.arguments import number
 from distpick.empirical import Empirical
 from distpick.estimators import ROUNDING, Within
+from distpick.evidence.base import Evidence
+from distpick.evidence.quantile import QuantileEvidence
 from distpick.laws import Law
 from distpick.rewards.base import Reward
+from distpick.tallies import Tally
 
 
 class Quantile(Reward):
@@ -37,6 +40,9 @@ class Quantile(Reward):
 
     def sample_size(self, nats: float, error: float) -> float:
         return self.estimator.sample_size(nats, min(error / self.lipschitz, self._window))
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        return QuantileEvidence(tally, self.p)
 
     def check_law(self, owner: str, law: Law) -> None:
         if self.min_density is None:

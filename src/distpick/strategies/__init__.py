@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from distpick.scores import Score
 from distpick.strategies.base import Goal, Strategy
 from distpick.strategies.elimination import Elimination
+from distpick.strategies.evidence import EvidenceRace
 from distpick.strategies.lucb import LUCB
 
 STRATEGIES: dict[str, Callable[[Sequence[Score], Goal], Strategy]] = {
+    "evidence": EvidenceRace,
     "lucb": LUCB,
     "elimination": Elimination,
 }

@@ -8,6 +8,8 @@ class Goal(NamedTuple):
     delta: float
     epsilon: float
     growth: float | None
+    # The total at which the race ends, decided or not.
+    budget: float = math.inf
 
 
 class Pull(NamedTuple):

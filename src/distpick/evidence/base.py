@@ -1,0 +1,58 @@
+"""What every kind of evidence promises."""
+
+from abc import ABC, abstractmethod
+
+from distpick.arguments import Floats
+
+
+class Evidence(ABC):
+    """Log wealth from bets on one arm's H, of shape (levels, stakes).
+
+    The promise: for each distribution D and each stake there is one non-negative supermartingale
+    with mean at most 1 that is at least exp(above(h)) for all h ≥ H(D) at once. Another does the
+    same for exp(below(h)) and all h ≤ H(D). Any lower bound keeps the promise.
+    """
+
+    # True if it learns from earlier batches what to bet on later ones. Such evidence is weak on a
+    # single batch, and void on data that were sorted before they were cut into batches.
+    needs_batches = False
+
+    @abstractmethod
+    def update(self) -> float:
+        """Read the tally, which is not empty, and give a guess at H. No proof rests on it."""
+
+    @abstractmethod
+    def above(self, levels: Floats) -> Floats:
+        """Evidence that H is above each level, as of the last update."""
+
+    @abstractmethod
+    def below(self, levels: Floats) -> Floats:
+        """Evidence that H is below each level, as of the last update."""
+
+    def checkpoint(self, size: int) -> int:
+        """The first size from `size` on at which an update is cheap in evidence."""
+        return size
+
+
+class Negated(Evidence):
+    """Evidence on -H."""
+
+    def __init__(self, original: Evidence) -> None:
+        self._original = original
+        self.needs_batches = original.needs_batches
+
+    def update(self) -> float:
+        return -self._original.update()
+
+    def above(self, levels: Floats) -> Floats:
+        return self._original.below(-levels)
+
+    def below(self, levels: Floats) -> Floats:
+        return self._original.above(-levels)
+
+    def checkpoint(self, size: int) -> int:
+        return self._original.checkpoint(size)
+
+
+def signed(evidence: Evidence, sign: int) -> Evidence:
+    return evidence if sign > 0 else Negated(evidence)

@@ -1,0 +1,79 @@
+"""The stakes, their prior, and the log wealth of a bet. Stakes are always the last axis."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from distpick.arguments import Floats
+
+_RANKS = np.arange(28)
+
+# A stake θ suits an effect of θ standard deviations, which takes about 1/θ² samples to see.
+STAKES = 2.0 ** (2 - _RANKS)
+
+# Added to each level on a scale of [0, 1], so that rounding cannot pass for evidence.
+SLACK = 1e-13
+
+_MOST_RISKED = 0.99
+
+
+def _pair_prior() -> Floats:
+    """Nearly flat over common effects, with a slow tail. Two arms tend to want the same stake."""
+    alone = 1 / (1 + (_RANKS / 8) ** 4)
+    alone /= alone.sum()
+    return 0.6 * np.diag(alone) + 0.4 * np.outer(alone, alone)
+
+
+PAIR_PRIOR = _pair_prior()
+PRIOR = PAIR_PRIOR.sum(axis=1)
+
+
+def risked(level: ArrayLike) -> Floats:
+    """The share u of its wealth that each stake risks against a mean of `level` in [0, 1]."""
+    level = np.minimum(level, 1)[..., None]
+    odds = STAKES * np.sqrt(level)
+    return np.minimum(odds / (odds + np.sqrt(1 - level)), _MOST_RISKED)
+
+
+def wealth(n: int, mean: ArrayLike, variance: ArrayLike, level: ArrayLike, share: Floats) -> Floats:
+    """The least Σ ln(1 - u + u·φ/level) over n values φ ≥ 0 with this mean and variance (Lemma 1).
+
+    The worst case has two points, of which one is 0. So it is exact for an indicator.
+    """
+    mean = np.maximum(mean, SLACK**2)
+    point = mean + np.divide(variance, mean)
+    wins = (n * mean / point)[..., None]
+    gain = np.log1p(share * (point / level - 1)[..., None])
+    return wins * gain + (n - wins) * np.log1p(-share)
+
+
+def bet(n: int, mean: ArrayLike, variance: ArrayLike, level: ArrayLike) -> Floats:
+    """Evidence against E φ ≤ level, for φ in [0, 1] (Lemma 2)."""
+    level = np.maximum(level, 0) + SLACK
+    return wealth(n, mean, variance, level, risked(level))
+
+
+def hoeffding_bet(n: int, excess: Floats) -> Floats:
+    """Evidence from n values in [0, 1] whose mean is `excess` past what was claimed (Lemma 3)."""
+    return n * STAKES * (excess - SLACK - STAKES / 8)
+
+
+def log_sum(terms: Floats, axis: int) -> Floats:
+    """ln Σ exp. SciPy's logsumexp costs many times more on arrays as small as these."""
+    scaled, top = _scaled(terms, axis)
+    return np.log(scaled.sum(axis)) + top
+
+
+def mixed(evidence: Floats) -> Floats:
+    """One arm's evidence, averaged over stakes."""
+    return log_sum(evidence + np.log(PRIOR), -1)
+
+
+def mixed_pair(first: Floats, second: Floats) -> Floats:
+    """Two arms' evidence, multiplied and averaged over pairs of stakes."""
+    (left, left_top), (right, right_top) = _scaled(first, -1), _scaled(second, -1)
+    return np.log(np.vecdot(left @ PAIR_PRIOR, right)) + left_top + right_top
+
+
+def _scaled(terms: Floats, axis: int) -> tuple[Floats, Floats]:
+    top = terms.max(axis, keepdims=True)
+    return np.exp(terms - top), top.squeeze(axis)

@@ -1,0 +1,43 @@
+"""Rewards of the form max over c of E f_c(X), with X and the centre c in [0, 1], f concave in c.
+
+Against H ≤ h every centre gives a fair bet, so the bets are averaged over a prior on c.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from distpick.arguments import Floats
+from distpick.empirical import Empirical
+from distpick.evidence.bets import log_sum
+
+_OFFSETS = np.concatenate([[0], 2.0 ** np.arange(-44, 0.5, 0.5)])
+
+# Centres whose sample mean is within these multiples of its error of the best carry the average.
+_DROPS = np.array([0.04, 0.15, 0.5])
+
+
+def unit_sample(seen: Empirical, sign: int, low: float, span: float) -> tuple[Floats, Floats]:
+    """The ascending values of (sign·X - low)/span that were seen, and their masses."""
+    drawn = seen.weights > 0
+    return (sign * seen.values[drawn][::sign] - low) / span, seen.mass[drawn][::sign]
+
+
+def centres_near(best: float, mean_at: Callable[[Floats], Floats], error: float) -> Floats:
+    """A few ascending centres around `best`. Any choice is valid, even from the data."""
+    ladders = (best + np.outer([-1, 1], _OFFSETS)).clip(0, 1)
+    means = mean_at(ladders)
+    rungs = (means[:, :1, None] - means[..., None] <= error * _DROPS).sum(axis=1) - 1
+    return np.unique(np.take_along_axis(ladders, np.maximum(rungs, 1), axis=1))
+
+
+def averaged(evidence: Floats, centres: Floats) -> Floats:
+    """A lower bound on the average over c, from evidence of shape (centres, levels, stakes).
+
+    Between two centres the log wealth is at least the lesser of its two ends (Lemma 4).
+    """
+    tiny = np.finfo(float).tiny
+    # A tenth of the prior is spread over scales, for data that fill a sliver of their bounds.
+    prior_cdf = 0.9 * centres + 0.1 * (centres > 0) / (1 - np.log(np.maximum(centres, tiny)))
+    weights = np.log(np.maximum(np.diff(prior_cdf), tiny))
+    return log_sum(np.minimum(evidence[:-1], evidence[1:]) + weights[:, None, None], 0)

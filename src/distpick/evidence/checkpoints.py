@@ -1,0 +1,63 @@
+"""Evidence for any Lipschitz reward, from the paper's radius and a union bound over sizes."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from distpick.arguments import Floats
+from distpick.evidence.base import Evidence
+from distpick.evidence.bets import STAKES
+from distpick.tallies import Tally
+
+# A checkpoint is a size with at most this many significant bits: eight to each doubling.
+_BITS = 4
+
+
+def next_checkpoint(size: int) -> int:
+    spacing = 1 << max(size.bit_length() - _BITS, 0)
+    return -(-size // spacing) * spacing
+
+
+def size_weight(size: int) -> float:
+    """Weights that sum to at most 1 over all sizes, so that a caller may stop at any of them."""
+    if size != next_checkpoint(size):
+        return 0.1 / (size * (size + 1))
+    bits = size.bit_length()
+    return 0.9 / (2 ** (_BITS - 1) * bits * (bits + 1))
+
+
+class CheckpointEvidence(Evidence):
+    """Worth `nats` against a level outside any interval so far, and -ln 2 against the rest."""
+
+    def __init__(
+        self,
+        tally: Tally,
+        estimate: Callable[[Tally, float], float],
+        radius: Callable[[float, float], float],
+        nats: float,
+    ) -> None:
+        self._tally, self._estimate, self._radius = tally, estimate, radius
+        # A hair more than asked, so that the average over stakes does not round to less.
+        self._nats = nats + 1e-6
+        self._low, self._high = -math.inf, math.inf
+
+    def update(self) -> float:
+        size = self._tally.size
+        nats = self._nats + math.log(2 / size_weight(size))
+        estimate, radius = self._estimate(self._tally, nats), self._radius(nats, size)
+        self._low = max(self._low, estimate - radius)
+        self._high = min(self._high, estimate + radius)
+        return estimate
+
+    def above(self, levels: Floats) -> Floats:
+        return self._worth(levels < self._low)
+
+    def below(self, levels: Floats) -> Floats:
+        return self._worth(levels > self._high)
+
+    def checkpoint(self, size: int) -> int:
+        return next_checkpoint(size)
+
+    def _worth(self, outside: np.typing.NDArray[np.bool_]) -> Floats:
+        return np.where(outside, self._nats, -math.log(2))[:, None].repeat(len(STAKES), axis=1)

@@ -1,0 +1,115 @@
+"""Evidence on the mean of a lower tail of mass α: the greatest c - E(c - X)₊/α over centres c."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from distpick.arguments import Counts, Floats
+from distpick.evidence.base import Evidence
+from distpick.evidence.bets import SLACK, risked, wealth
+from distpick.evidence.centres import averaged, centres_near, unit_sample
+from distpick.tallies import Tally
+
+# A cell of centres is split while its bound gives away more than this share of the signal.
+_TOLERANCE = 0.02
+
+
+class CVaREvidence(Evidence):
+    """For the lower tail of sign·X, which lies in [low, high]."""
+
+    def __init__(self, tally: Tally, sign: int, low: float, high: float, mass: float) -> None:
+        self._tally, self._sign = tally, sign
+        self._low, self._span, self._alpha = low, high - low, mass
+        # A shortfall varies about as much as an indicator with half the tail's mass.
+        self._above_share, self._below_share = risked(1 - mass / 2), risked(mass / 2)
+
+    def update(self) -> float:
+        values, mass = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
+        self._n = self._tally.size
+        self._tail = _Tail(values, mass, self._n, self._alpha)
+        return self._low + self._span * self._tail.mean
+
+    def above(self, levels: Floats) -> Floats:
+        """Bets on min(X, c), whose mean is at most (1 - α)·c + α·h."""
+        centres, shortfall, variance = self._tail.near_edge
+        column = centres[:, None]
+        level = (1 - self._alpha) * column + self._alpha * self._scaled(levels) + SLACK
+        evidence = wealth(self._n, column - shortfall, variance, level, self._above_share)
+        return averaged(evidence, centres)
+
+    def below(self, levels: Floats) -> Floats:
+        """Bets on (c - X)₊, whose mean is at most α·(c - h) for some c ≥ h."""
+        centres, shortfall, variance = self._tail.cell_ends
+        room = centres[:, None] - self._scaled(levels) + SLACK
+        level = self._alpha * np.maximum(room, 0) + SLACK
+        evidence = wealth(self._n, shortfall, variance, level, self._below_share)
+        return evidence.min(axis=0, where=(room >= 0)[..., None], initial=np.inf)
+
+    def _scaled(self, levels: Floats) -> Floats:
+        return ((levels - self._low) / self._span).clip(0, 1)
+
+
+class _Tail:
+    """The sample moments of the shortfall below any centre, from running sums."""
+
+    def __init__(self, values: Floats, mass: Floats, n: int, alpha: float) -> None:
+        self._n, self._alpha = n, alpha
+        # The bounds join as atoms of no mass, so that every centre lies between two atoms.
+        self._values = np.concatenate([[0], values, [1]])
+        self._filled = np.concatenate([[0], mass, [0]]).cumsum()
+        # Sums of positive terms only: the mean and mean square of (c - X)₊ with c at each atom.
+        steps, filled = np.diff(self._values), self._filled[:-1]
+        self._first = np.concatenate([[0], (filled * steps).cumsum()])
+        rise = steps * (self._first[:-1] + self._first[1:])
+        self._second = np.concatenate([[0], rise.cumsum()])
+        self._edge = min(int(self._filled.searchsorted(alpha)), len(values))
+        self._centre = float(self._values[self._edge])
+        self.mean = self._centre - float(self._first[self._edge]) / alpha
+        self._deviation = math.sqrt(self._second[self._edge] / n) / alpha
+
+    @cached_property
+    def near_edge(self) -> tuple[Floats, Floats, Floats]:
+        """Centres around the sample's α-quantile, with the shortfall's mean and variance."""
+
+        def mean_at(centres: Floats) -> Floats:
+            return centres - self._shortfall(centres, self._atom_below(centres))[0] / self._alpha
+
+        error = self._deviation + self._centre / (self._alpha * self._n)
+        centres = centres_near(self._centre, mean_at, error)
+        return centres, *self._shortfall(centres[:, None], self._atom_below(centres)[:, None])
+
+    @cached_property
+    def cell_ends(self) -> tuple[Floats, Floats, Floats]:
+        """The same at both ends of cells that cover [0, 1], leaving out the values inside a cell."""
+        last = len(self._values) - 1
+        offsets = 4 ** np.arange(last.bit_length() // 2 + 2)
+        knots = np.concatenate([self._edge - offsets, [self._edge], self._edge + offsets])
+        knots = np.unique(knots.clip(0, last))
+        while True:
+            starts, ends = knots[:-1], knots[1:]
+            gaps = ends - starts > 1
+            enough = self._signal(knots, knots).min() * (1 - _TOLERANCE)
+            if not (loose := gaps & (self._signal(ends, starts) < enough)).any():
+                break
+            knots = np.union1d(knots, (starts + ends)[loose] // 2)
+        centres = self._values[np.concatenate([knots, ends[gaps]])]
+        counted = np.concatenate([knots, starts[gaps]])
+        return centres, *self._shortfall(centres[:, None], counted[:, None])
+
+    def _signal(self, centre: Counts, counted: Counts) -> Floats:
+        """The effect size that a bet sees against a level a little above the sample's own."""
+        room = self._values[centre] - self.mean - 2 * self._deviation
+        shortfall, variance = self._shortfall(self._values[centre], counted)
+        effect = (shortfall - self._alpha * room) / (np.sqrt(variance) + SLACK)
+        return np.where(self._values[centre] >= self.mean, effect, np.inf)
+
+    def _atom_below(self, centres: Floats) -> Counts:
+        return self._values.searchsorted(centres, side="right") - 1
+
+    def _shortfall(self, centres: Floats, atom: Counts) -> tuple[Floats, Floats]:
+        """The mean and variance of (c - X)·1{X ≤ that atom}, for c at or above the atom."""
+        step = centres - self._values[atom]
+        mean = self._first[atom] + step * self._filled[atom]
+        square = self._second[atom] + step * (self._first[atom] + mean)
+        return mean, np.maximum(square * (1 + SLACK) - mean**2, 0)

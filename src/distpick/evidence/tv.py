@@ -1,0 +1,129 @@
+"""Evidence on total variation. A witness is a set on which the arm seems to outweigh the target."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from distpick.arguments import Counts, Floats
+from distpick.distances import DensityDistance, tv_distance
+from distpick.evidence.base import Evidence
+from distpick.evidence.bets import STAKES
+from distpick.evidence.distance import DistanceEvidence, Witness
+from distpick.histogram import Bins, Histogram
+from distpick.laws import Law
+from distpick.supports import MOST_BINS, Density
+from distpick.tallies import Tally
+
+# A stake θ reads the paper's histogram for this many samples, fixed before any are drawn.
+_HORIZONS = 8 / STAKES**2
+# Of the stakes, those with horizons in this range around the sample size are worth computing.
+_LIVE = 1 / 256, 4
+
+
+class DiscreteTVEvidence(DistanceEvidence):
+    def __init__(
+        self, tally: Tally, backup: Callable[[float], Evidence], nats: float, target: Law
+    ) -> None:
+        super().__init__(tally, backup, nats)
+        self._target = target
+
+    def _measure(self) -> tuple[float, float]:
+        distance = tv_distance(self._tally.empirical(), self._target)
+        return distance, distance
+
+    def _choose_witness(self) -> Witness:
+        seen = self._tally.empirical()
+        expected = seen.atoms.map(self._target.pmf)
+        heavy = seen.mass > expected
+        atoms = seen.values[heavy]
+        # The odd cells hold one atom each.
+        cuts = np.column_stack([np.nextafter(atoms, -np.inf), atoms]).ravel()
+        return Witness(cuts, np.arange(len(cuts) + 1) % 2 - expected[heavy].sum())
+
+
+class _Cells(NamedTuple):
+    """A target on one layout."""
+
+    mass: Floats
+    # Half the range of a cell's mass if the density stood at its highest or lowest throughout.
+    sway: float
+    # Tails, and bins with so little target that the arm's whole mass there is the better bound.
+    bare: NDArray[np.bool_]
+    # What flattening the target in each cell changes, in total variation.
+    bias: float
+
+
+class BinnedTarget:
+    """A target density on each layout of a support. One serves all arms and runs."""
+
+    def __init__(self, target: Law, support: Density) -> None:
+        self._target, self._support = target, support
+        self._cells: dict[Bins, _Cells] = {}
+        layouts = [support.layout(1.0, horizon) for horizon in _HORIZONS]
+        self.layouts = [bins for bins in layouts if bins.count <= MOST_BINS] or layouts[:1]
+
+    def on(self, bins: Bins) -> _Cells:
+        if bins not in self._cells:
+            mass = np.diff(self._target.cdf(bins.cuts), prepend=0, append=1).clip(min=0)
+            sway = self._support.slope * bins.width**2 / 2
+            bare = mass < sway / 4
+            if bins.tail_rate:
+                bare[[0, -1]] = True
+            bias = DensityDistance(self._target)(Histogram(bins, mass))
+            self._cells[bins] = _Cells(mass, sway, bare, bias)
+        return self._cells[bins]
+
+    def ceiling(self, bins: Bins, mass: Floats) -> float:
+        """The greatest distance of any density with these cell masses and the declared slope."""
+        cells = self.on(bins)
+        excess, sway = mass - cells.mass, cells.sway
+        tilted = (excess.clip(-sway, sway) + sway) ** 2 / (4 * sway) + np.maximum(excess - sway, 0)
+        return float(np.where(cells.bare, mass, tilted).sum()) + cells.bias
+
+
+class DensityTVEvidence(DistanceEvidence):
+    def __init__(
+        self, tally: Tally, backup: Callable[[float], Evidence], nats: float, target: BinnedTarget
+    ) -> None:
+        super().__init__(tally, backup, nats)
+        self._target = target
+
+    def _measure(self) -> tuple[float, Floats]:
+        layouts = self._target.layouts
+        first, last = _HORIZONS.searchsorted(np.multiply(_LIVE, self._n)).clip(max=len(layouts) - 1)
+        self._bins = layouts[last]
+        self._counts = self._tally.counts(self._bins.cuts)
+        found = {
+            bins: self._target.ceiling(bins, self._coarsened(bins) / self._n)
+            for bins in set(layouts[first : last + 1])
+        }
+        ceilings = np.full(len(STAKES), np.inf)
+        ceilings[first : last + 1] = [found[bins] for bins in layouts[first : last + 1]]
+        return min(*found.values(), 1), ceilings
+
+    def _coarsened(self, bins: Bins) -> Counts:
+        """Layouts are nested: each edge of a coarser one is an edge of the finest."""
+        starts = self._bins.cuts.searchsorted(bins.cuts - self._bins.width / 2) + 1
+        return np.add.reduceat(self._counts, np.concatenate([[0], starts]))
+
+    def _choose_witness(self) -> Witness:
+        """The cells where a moving average of the excess is positive, at the likeliest width."""
+        expected = self._target.on(self._bins).mass
+        mass = self._counts / self._n
+        cells = np.arange(len(mass))
+        excess, noise = (
+            np.concatenate([[0], x.cumsum()])
+            for x in (mass - expected, np.maximum(mass, expected) / self._n)
+        )
+        reach = 2 ** np.arange(len(mass).bit_length())[:, None] // 2
+        left, right = np.maximum(cells - reach, 0), np.minimum(cells + reach + 1, len(mass))
+        smooth = excess[right] - excess[left]
+        # What each width's set would win on new data: its excess here, less Stein's optimism.
+        variance = noise[right] - noise[left] + np.finfo(float).eps / self._n
+        flips = np.exp(-(smooth**2) / (2 * variance)) / np.sqrt(math.pi * variance)
+        promise = (smooth > 0) @ np.diff(excess) - flips @ np.diff(noise)
+        heavy = smooth[promise.argmax()] > 0
+        return Witness(self._bins.cuts, heavy - expected[heavy].sum())
