@@ -1,5 +1,7 @@
 """The stakes, their prior, and the log wealth of a bet. Stakes are always the last axis."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,6 +16,9 @@ STAKES = 2.0 ** (2 - _RANKS)
 SLACK = 1e-13
 
 _MOST_RISKED = 0.99
+
+# The share that an arm in a pair never bets, so that its losses cannot undo the other's gains.
+KEPT = 0.01
 
 
 def _pair_prior() -> Floats:
@@ -70,7 +75,9 @@ def mixed(evidence: Floats) -> Floats:
 
 def mixed_pair(first: Floats, second: Floats) -> Floats:
     """Two arms' evidence, multiplied and averaged over pairs of stakes."""
-    (left, left_top), (right, right_top) = _scaled(first, -1), _scaled(second, -1)
+    (left, left_top), (right, right_top) = (
+        _scaled(np.maximum(arm + math.log1p(-KEPT), math.log(KEPT)), -1) for arm in (first, second)
+    )
     return np.log(np.vecdot(left @ PAIR_PRIOR, right)) + left_top + right_top
 
 

@@ -11,6 +11,7 @@ from distpick.arguments import Floats
 from distpick.empirical import Empirical
 from distpick.evidence.bets import log_sum
 
+_TINY = np.finfo(float).tiny
 _OFFSETS = np.concatenate([[0], 2.0 ** np.arange(-44, 0.5, 0.5)])
 
 # Centres whose sample mean is within these multiples of its error of the best carry the average.
@@ -31,13 +32,15 @@ def centres_near(best: float, mean_at: Callable[[Floats], Floats], error: float)
     return np.unique(np.take_along_axis(ladders, np.maximum(rungs, 1), axis=1))
 
 
+def prior_cdf(centres: Floats) -> Floats:
+    """Uniform, but for a tenth that is spread over scales, for data in a sliver of their bounds."""
+    return 0.9 * centres + 0.1 * (centres > 0) / (1 - np.log(np.maximum(centres, _TINY)))
+
+
 def averaged(evidence: Floats, centres: Floats) -> Floats:
     """A lower bound on the average over c, from evidence of shape (centres, levels, stakes).
 
     Between two centres the log wealth is at least the lesser of its two ends (Lemma 4).
     """
-    tiny = np.finfo(float).tiny
-    # A tenth of the prior is spread over scales, for data that fill a sliver of their bounds.
-    prior_cdf = 0.9 * centres + 0.1 * (centres > 0) / (1 - np.log(np.maximum(centres, tiny)))
-    weights = np.log(np.maximum(np.diff(prior_cdf), tiny))
+    weights = np.log(np.maximum(np.diff(prior_cdf(centres)), _TINY))
     return log_sum(np.minimum(evidence[:-1], evidence[1:]) + weights[:, None, None], 0)

@@ -43,7 +43,9 @@ class MeanVarianceEvidence(Evidence):
         steps = 2.0 ** np.arange(math.floor(math.log2(self._error)), 1)
         ends = np.concatenate([[-1], -steps[::-1], [0], steps, [1]]) + self._centre
         ends = np.unique(ends.clip(0, 1))[:, None]
-        mean, variance = (np.maximum(x[:-1], x[1:]) for x in (self._mean(ends), self._variance(ends)))
+        mean, variance = (
+            np.maximum(x[:-1], x[1:]) for x in (self._mean(ends), self._variance(ends))
+        )
         return bet(self._n, 1 - mean, variance, 1 - self._scaled(levels)).min(axis=0)
 
     def _scaled(self, levels: Floats) -> Floats:
