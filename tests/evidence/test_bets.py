@@ -68,4 +68,4 @@ def test_the_weights_of_all_sizes_sum_to_at_most_one():
     while size < 2**200:
         total += size_weight(size)
         size = next_checkpoint(size + 1)
-    assert 0.4 < total + 0.1 / limit + 0.9 / 201 <= 1
+    assert 0.9 < total + 0.1 / limit + 0.9 / 198 <= 1

@@ -106,6 +106,7 @@ def test_mean_variance_against_every_centre(shape, rho):
         (pert(9), stats.uniform(), dp.Bounded(0, 1, 1)),
         (stats.uniform(), pert(4), dp.Bounded(0, 1, 0.001)),
         (stats.beta(2, 1), stats.norm(0.5, 0.05), dp.Bounded(0, 1, 2)),
+        (stats.beta(2, 1), stats.norm(), dp.Bounded(0, 1, 2)),
         (stats.norm(0.3), stats.cauchy(), dp.Unbounded(0.25, 1, 1)),
     ],
 )

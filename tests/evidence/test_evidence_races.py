@@ -52,6 +52,8 @@ def assert_rare(events, chance):
         (dp.TV(stats.geom(0.5), dp.Countable(2, 0.3)), stats.geom(0.5), stats.geom(0.3)),
         (dp.TV(stats.uniform(), dp.Bounded(0, 1, 2)), uniform(0), stats.beta(2, 1)),
         (dp.TV(stats.norm(), dp.Unbounded(0.3, 2, 1)), stats.norm(), stats.norm(1)),
+        (dp.KS(dp.Family(stats.norm)), stats.norm(3, 2), stats.expon()),
+        (dp.TV(dp.Family(stats.expon), dp.Bounded(0, 1, 6)), stats.beta(1, 3), stats.beta(2, 2)),
     ],
 )
 def test_every_reward_is_decided_in_both_directions(reward, low, high):
@@ -72,7 +74,7 @@ def test_each_of_two_identical_arms_is_rarely_certified(name):
 
 @pytest.mark.parametrize("name", ["mean", "cvar", "ks"])
 def test_errors_are_rare_among_many_near_ties(name):
-    arms = [coin(0.61)] + [coin(0.6)] * 7
+    arms = [coin(0.61)] + [coin(0.6 - k / 10_000) for k in range(7)]
     results = runs(30, arms, maximize=ON_COINS[name][0], delta=0.3, growth=1)
     assert all(result.status == "certified" for result in results)
     assert_rare([result.best != 0 for result in results], 0.3)

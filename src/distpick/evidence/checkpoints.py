@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from distpick.arguments import Floats
 from distpick.evidence.base import Evidence
@@ -21,10 +22,10 @@ def next_checkpoint(size: int) -> int:
 
 def size_weight(size: int) -> float:
     """Weights that sum to at most 1 over all sizes, so that a caller may stop at any of them."""
-    if size != next_checkpoint(size):
+    doubling = size.bit_length() - _BITS + 1
+    if doubling < 1 or size != next_checkpoint(size):
         return 0.1 / (size * (size + 1))
-    bits = size.bit_length()
-    return 0.9 / (2 ** (_BITS - 1) * bits * (bits + 1))
+    return 0.9 / (2 ** (_BITS - 1) * doubling * (doubling + 1))
 
 
 class CheckpointEvidence(Evidence):
@@ -59,5 +60,5 @@ class CheckpointEvidence(Evidence):
     def checkpoint(self, size: int) -> int:
         return next_checkpoint(size)
 
-    def _worth(self, outside: np.typing.NDArray[np.bool_]) -> Floats:
+    def _worth(self, outside: NDArray[np.bool_]) -> Floats:
         return np.where(outside, self._nats, -math.log(2))[:, None].repeat(len(STAKES), axis=1)

@@ -81,7 +81,7 @@ class _Tail:
 
     @cached_property
     def cell_ends(self) -> tuple[Floats, Floats, Floats]:
-        """The same at both ends of cells that cover [0, 1], leaving out the values inside a cell."""
+        """The same at both ends of cells that cover [0, 1], less the values inside each cell."""
         last = len(self._values) - 1
         offsets = 4 ** np.arange(last.bit_length() // 2 + 2)
         knots = np.concatenate([self._edge - offsets, [self._edge], self._edge + offsets])

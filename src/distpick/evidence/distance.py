@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from distpick.arguments import Floats
+from distpick.arguments import Counts, Floats
 from distpick.evidence.base import Evidence
 from distpick.evidence.bets import bet, hoeffding_bet
 from distpick.tallies import Tally
@@ -42,6 +42,7 @@ class DistanceEvidence(Evidence):
         self._n = 0
         self._witness: Witness | None = None
         self._chosen_at = 0
+        self._counted: Counts = np.empty(0, np.int64)
         # The number of samples that were bet on, the sum of their heights, and of their squares.
         self._sums = np.zeros(3)
 
@@ -64,7 +65,7 @@ class DistanceEvidence(Evidence):
         guess, self._ceiling = self._measure()
         if size >= _WITNESS_LIFE * self._chosen_at:
             self._witness, self._chosen_at = self._choose_witness(), size
-            self._counted: np.typing.NDArray[np.int64] = self._tally.counts(self._witness.cuts)
+            self._counted = self._tally.counts(self._witness.cuts)
         return guess
 
     def above(self, levels: Floats) -> Floats:

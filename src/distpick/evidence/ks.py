@@ -27,7 +27,7 @@ class KSEvidence(DistanceEvidence):
         return distance, distance
 
     def _choose_witness(self) -> Witness:
-        """Bet on all the high peaks of |F - G|: where their signs alternate, their noise cancels."""
+        """All the high peaks of |F - G|: where their signs alternate, their noise cancels."""
         seen, target = self._tally.empirical(), self._target
         at = seen.atoms.map(target.cdf)
         below = seen.atoms.map(target.below) if target.discrete else at

@@ -52,7 +52,7 @@ class _Cells(NamedTuple):
     sway: float
     # Tails, and bins with so little target that the arm's whole mass there is the better bound.
     bare: NDArray[np.bool_]
-    # What flattening the target in each cell changes, in total variation.
+    # What flattening the target in each of the other cells changes, in total variation.
     bias: float
 
 
@@ -67,12 +67,13 @@ class BinnedTarget:
 
     def on(self, bins: Bins) -> _Cells:
         if bins not in self._cells:
-            mass = np.diff(self._target.cdf(bins.cuts), prepend=0, append=1).clip(min=0)
+            cdf = self._target.cdf(bins.edges)
+            mass = np.diff(np.concatenate([[0], cdf, [1]]) if bins.tail_rate else cdf).clip(min=0)
             sway = self._support.slope * bins.width**2 / 2
             bare = mass < sway / 4
             if bins.tail_rate:
                 bare[[0, -1]] = True
-            bias = DensityDistance(self._target)(Histogram(bins, mass))
+            bias = DensityDistance(self._target)(Histogram(bins, mass * ~bare))
             self._cells[bins] = _Cells(mass, sway, bare, bias)
         return self._cells[bins]
 

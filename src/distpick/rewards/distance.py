@@ -1,10 +1,14 @@
 """The distance to a target. By the triangle inequality its constant is 1 in its own metric."""
 
+from functools import partial
 from typing import Any
 
 from distpick.distances import DensityDistance, ks_distance, tv_distance
 from distpick.empirical import Empirical
 from distpick.estimators import Estimate, Within
+from distpick.evidence.base import Evidence
+from distpick.evidence.ks import KSEvidence
+from distpick.evidence.tv import BinnedTarget, DensityTVEvidence, DiscreteTVEvidence
 from distpick.families.family import Family, describe
 from distpick.families.ks import least_ks
 from distpick.families.shapes import Shape
@@ -39,6 +43,12 @@ class KS(Reward):
             return least_ks(distribution, self.target.standard)
         return ks_distance(distribution, self.target)
 
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        fallback = partial(super().evidence, tally)
+        if isinstance(self.target, Family):
+            return fallback(nats)
+        return KSEvidence(tally, fallback, nats, self.target)
+
     def __repr__(self) -> str:
         return f"KS({self._label})"
 
@@ -61,6 +71,7 @@ class TV(Reward):
                 f"{support!r} is not, so every arm is at distance 1: change one, or use KS"
             )
         self._label = describe(target)
+        self._binned: BinnedTarget | None = None
         self._measure: _ToLaw | _ToFamily = (
             _ToFamily(self.target) if isinstance(self.target, Family) else _ToLaw(self.target)
         )
@@ -79,6 +90,15 @@ class TV(Reward):
 
     def sample_size(self, nats: float, error: float) -> float:
         return super().sample_size(nats, error / (1 + self._measure.share))
+
+    def evidence(self, tally: Tally, nats: float) -> Evidence:
+        fallback = partial(super().evidence, tally)
+        if isinstance(self.target, Family):
+            return fallback(nats)
+        if not isinstance(self.estimator, Density):
+            return DiscreteTVEvidence(tally, fallback, nats, self.target)
+        self._binned = self._binned or BinnedTarget(self.target, self.estimator)
+        return DensityTVEvidence(tally, fallback, nats, self._binned)
 
     def __repr__(self) -> str:
         return f"TV({self._label}, support={self.estimator!r})"
