@@ -11,7 +11,9 @@ STARTED = time.time()
 
 
 def prepend(variable, folder):
-    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.getenv(variable)]))
+    os.environ[variable] = os.pathsep.join(
+        filter(None, [str(folder), os.getenv(variable)])
+    )
 
 
 # Jobs run this Python, activated or not, and a checkout runs its own library, installed or not.

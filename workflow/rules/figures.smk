@@ -4,7 +4,9 @@ rule draw:
         tables=tables(PLAN.tables),
     output:
         figures=expand(
-            f"{RESULTS}/figures/{{name}}.{{suffix}}", name=PLAN.figures, suffix=["png", "pdf"]
+            f"{RESULTS}/figures/{{name}}.{{suffix}}",
+            name=PLAN.figures,
+            suffix=["png", "pdf"],
         ),
     log:
         f"{RESULTS}/logs/draw.log",

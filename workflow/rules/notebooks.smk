@@ -13,7 +13,9 @@ rule notebook:
         ENVIRONMENT
     params:
         tables=lambda wildcards, input: subpath(input.tables[0], parent=True),
-        code=code_digest("distpick.replication.execute", "distpick.replication.notebook"),
+        code=code_digest(
+            "distpick.replication.execute", "distpick.replication.notebook"
+        ),
     shell:
         "python3 -m distpick.replication.execute {input.notebook:q} {params.tables:q}"
         " {output.notebook:q} {output.page:q} {output.claims:q} > {log:q} 2>&1"

@@ -15,7 +15,9 @@ rule figures:
         ENVIRONMENT
     params:
         data=PUBLISHED,
-        figures=expand("figures/{name}.{suffix}", name=PLAN.paper_figures, suffix=["png", "pdf"]),
+        figures=expand(
+            "figures/{name}.{suffix}", name=PLAN.paper_figures, suffix=["png", "pdf"]
+        ),
     shell:
         "python3 -m distpick.replication.figures.draw {params.data:q} {params.figures:q}"
         " 2>&1 | tee {log:q}"
@@ -41,7 +43,11 @@ rule publish:
     """Copy the full run to data/, and redraw from it."""
     input:
         unpack(lambda wildcards: PLAN.require_publishable() or {}),
-        files=[rules.report.output.claims, rules.report.output.record, *tables(PLAN.paper_tables)],
+        files=[
+            rules.report.output.claims,
+            rules.report.output.record,
+            *tables(PLAN.paper_tables),
+        ],
     log:
         f"{RESULTS}/logs/publish.log",
     conda:

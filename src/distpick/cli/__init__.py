@@ -1,0 +1,14 @@
+"""The `distpick` command."""
+
+import click
+
+from distpick.cli.replicate import replicate
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="distpick")
+def main() -> None:
+    """Find the best of several unknown distributions, with a proven error rate."""
+
+
+main.add_command(replicate)
