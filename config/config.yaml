@@ -1,8 +1,6 @@
 # Defaults. Override them with --config, or with --configfile, which is also how to add problems.
 preset: full
 seed: 2022
-# Runs per job. It changes no number.
-block: 25
 # Studies to run, from studies.yaml; "own" stands for `problems`. Empty means all.
 only: []
 # Your own problems: see docs/own-experiments.md.

@@ -11,6 +11,7 @@ measurements:
   count_space: {experiment: shortcuts, shortcut: count space, runs: 40}
   batches: {experiment: shortcuts, shortcut: batches, runs: 20}
   grid: {experiment: shortcuts, shortcut: grid, runs: 12}
+  carriers: {experiment: flights, runs: 1}
 
 # Tables that summarise races: table, then problem.
 races:
@@ -72,7 +73,8 @@ races:
       delta: 0.3
       growth: 0.05
       max_samples: 1e15
-      runs: 50
+      runs: 40
+      block: 40
   cdfs:
     cdfs:
       <<: *complexity
@@ -118,13 +120,14 @@ races:
       methods: [lucb, "distpick.replication.experiments.chernoff:sequential_test"]
       delta: [0.3, 1e-40, 1e-160]
       growth: 0.02
-      runs: 50
+      runs: 40
+      block: 40
 
   applications:
     search: &application
       builtin: search
       params: {m: 20}
-      methods: [elimination, lucb]
+      methods: [elimination, lucb, evidence]
       delta: 0.3
       growth: 0.1
       runs: 25
@@ -164,3 +167,122 @@ races:
         reward: TV
         target: {family: norm}
         support: {kind: Unbounded, slope: 0.5, beta: 1.2, rate: 1}
+
+  # The evidence method beside the paper's. No constant of the method is tuned to one of these.
+  suite:
+    bernoulli4: &suite
+      methods: [elimination, lucb, evidence]
+      delta: 0.1
+      runs: 200
+      runs_of: {evidence: 1000}
+      block: 250
+      arms:
+        a: {scipy: bernoulli, args: [0.5]}
+        b: {scipy: bernoulli, args: [0.45]}
+        c: {scipy: bernoulli, args: [0.43]}
+        d: {scipy: bernoulli, args: [0.4]}
+      maximize: {reward: Mean, bounds: [0, 1]}
+    bernoulli5: &suite200
+      <<: *suite
+      runs_of: {}
+      block: 100
+      arms:
+        a: {scipy: bernoulli, args: [0.3]}
+        b: {scipy: bernoulli, args: [0.21]}
+        c: {scipy: bernoulli, args: [0.2]}
+        d: {scipy: bernoulli, args: [0.19]}
+        e: {scipy: bernoulli, args: [0.18]}
+    low-variance:
+      <<: *suite200
+      arms:
+        a: {scipy: betabinom, args: [40, 10, 10], divide_by: 40}
+        b: {scipy: betabinom, args: [40, 9.5, 10.5], divide_by: 40}
+        c: {scipy: betabinom, args: [40, 9, 11], divide_by: 40}
+        d: {scipy: betabinom, args: [40, 8, 12], divide_by: 40}
+        e: {scipy: betabinom, args: [40, 7, 13], divide_by: 40}
+    cvar:
+      <<: *suite200
+      arms:
+        a: {scipy: betabinom, args: [40, 20, 20], divide_by: 40}
+        b: {scipy: betabinom, args: [40, 8, 7], divide_by: 40}
+        c: {scipy: betabinom, args: [40, 5, 4], divide_by: 40}
+        d: {scipy: betabinom, args: [40, 3, 2], divide_by: 40}
+      maximize: {reward: CVaR, mass: 0.1, tail: lower, bounds: [0, 1]}
+    dice: &closest
+      <<: *suite200
+      arms:
+        fair: {values: &faces [1, 2, 3, 4, 5, 6]}
+        b: {values: *faces, weights: [55, 55, 55, 45, 45, 45]}
+        c: {values: *faces, weights: [58, 58, 58, 42, 42, 42]}
+        d: {values: *faces, weights: [62, 62, 62, 38, 38, 38]}
+      maximize: null
+      minimize: {reward: TV, target: {values: *faces}, support: {kind: Finite, values: *faces}}
+    geometric:
+      <<: *closest
+      arms:
+        a: &first {scipy: geom, args: [0.5, -1]}
+        b: {scipy: geom, args: [0.42, -1]}
+        c: {scipy: geom, args: [0.6, -1]}
+        d: {scipy: geom, args: [0.35, -1]}
+      minimize: {reward: TV, target: *first, support: {kind: Countable, beta: 0.6, rate: 0.43}}
+    pert9-tv: &pert9
+      <<: *closest
+      builtin: problem1
+      params: {n: 9, distance: tv}
+      arms: null
+      minimize: null
+    pert9-ks:
+      <<: *pert9
+      params: {n: 9, distance: ks}
+    normal:
+      <<: *closest
+      arms:
+        standard: {scipy: norm}
+        shifted: {scipy: norm, args: [0.3]}
+        laplace: {scipy: laplace, args: [0, 0.7071067811865476]}
+        wide: {scipy: norm, args: [0, 1.25]}
+      minimize:
+        reward: TV
+        target: {scipy: norm}
+        support: {kind: Unbounded, slope: 1, beta: 0.9, rate: 1}
+    # The two instances of Howard and Ramdas (2022).
+    uniform-median: &quantile
+      <<: *suite
+      delta: 0.05
+      runs: 25
+      arms:
+        higher: {scipy: uniform, args: [0.05]}
+        lower: {scipy: uniform}
+      maximize: {reward: Quantile, p: 0.5, min_density: 1}
+    uniform-p90:
+      <<: *quantile
+      maximize: {reward: Quantile, p: 0.9, min_density: 1}
+
+  figure2_evidence:
+    evidence-ks: &figure2_evidence
+      builtin: problem1
+      params: {distance: ks}
+      sweeps:
+        n: [1, 2, 4, 9, 16, 32, 64]
+      methods: [evidence]
+      delta: 0.1
+      runs: 25
+    evidence-tv:
+      <<: *figure2_evidence
+      params: {distance: tv}
+
+  flights:
+    flights: &flights
+      builtin: flights
+      sweeps:
+        question: [mean, worst10, ks, tv, normal]
+      methods: [lucb, evidence]
+      delta: 0.05
+      growth: 0.05
+      runs: 10
+    # Delays are whole minutes and have no density, so the paper's methods cannot take a quantile.
+    flights-p90:
+      <<: *flights
+      sweeps:
+        question: [p90]
+      methods: [evidence]

@@ -55,3 +55,21 @@ races:
     quantile: {runs: 2}
     gaussian-ks: {runs: 2}
     gaussian-tv: {runs: 2}
+  suite:
+    bernoulli4: &few {runs: 3, runs_of: {evidence: 10}}
+    bernoulli5: *few
+    low-variance: *few
+    cvar: *few
+    dice: *few
+    geometric: *few
+    pert9-tv: *few
+    pert9-ks: *few
+    normal: *few
+    uniform-median: *few
+    uniform-p90: *few
+  figure2_evidence:
+    evidence-ks: &figure2_evidence {sweeps: {n: [1, 4, 16]}, runs: 3}
+    evidence-tv: *figure2_evidence
+  flights:
+    flights: {sweeps: {question: [mean, ks]}, runs: 2}
+    flights-p90: {runs: 2}

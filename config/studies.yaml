@@ -32,3 +32,9 @@ studies:
   shortcuts:
     tables: [count_space, batches, grid]
     figures: [shortcuts]
+  suite:
+    tables: [suite, figure2, figure2_evidence]
+    figures: [suite, figure2_evidence]
+  flights:
+    tables: [flights, carriers]
+    figures: [flights]

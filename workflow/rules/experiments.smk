@@ -9,11 +9,11 @@ rule race:
     conda:
         ENVIRONMENT
     params:
-        job=lambda wildcards: PLAN.race_job(wildcards.problem),
+        job=lambda wildcards: PLAN.race_job(wildcards.problem, wildcards.first, wildcards.last),
         code=lambda wildcards: PLAN.race_code(wildcards.problem),
     shell:
-        "python3 -m distpick.replication.experiments.races {params.job:q}"
-        " {wildcards.first} {wildcards.last} {output.runs:q} > {log:q} 2>&1"
+        "python3 -m distpick.replication.experiments.races {params.job:q} {output.runs:q}"
+        " > {log:q} 2>&1"
 
 
 rule measure:

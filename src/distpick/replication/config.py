@@ -24,7 +24,7 @@ class Study(Strict):
 
 
 class Measurement(Strict):
-    experiment: Literal["coverage", "consistency", "probes", "shortcuts"]
+    experiment: Literal["coverage", "consistency", "probes", "shortcuts", "flights"]
     runs: Count = Field(ge=1)
     theorem: Literal[1, 2, 3, 4] | None = None
     radius_scale: float | None = Field(None, gt=0)
@@ -40,7 +40,6 @@ class Measurement(Strict):
 class Config(Strict):
     preset: Literal["full", "quick"]
     seed: int = Field(ge=0)
-    block: int = Field(ge=1)
     only: Annotated[list[str], BeforeValidator(as_list)]
     problems: dict[str, Problem]
     studies: dict[str, Study]

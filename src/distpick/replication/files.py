@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 # Columns that hold names from the config, which must come back as typed: "007", "NA".
-_NAMES = {"problem": str, "method": str, "point": str, "sweeps": str, "best": str}
+_NAMES = ["problem", "method", "point", "sweeps", "best"]
 
 
 @contextmanager
@@ -32,15 +32,18 @@ def write_text(text: str, path: str | Path) -> None:
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:
-    guarded = table.copy()
-    for column in table.columns.intersection(list(_NAMES)):
-        guarded[column] = table[column].map(as_cell)
+    guarded = table.map(lambda cell: as_cell(cell) if isinstance(cell, str) else cell)
     write_text(guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n"), path)
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    converters = dict.fromkeys(_NAMES, from_cell)
-    return pd.read_csv(path, converters=converters, float_precision="round_trip")
+    names = dict.fromkeys(_NAMES, str)
+    table = pd.read_csv(
+        path, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
+    ).fillna(dict.fromkeys(_NAMES, ""))
+    for column in table.select_dtypes(exclude="number"):
+        table[column] = table[column].map(from_cell, na_action="ignore")
+    return table
 
 
 def as_cell(text: str) -> str:

@@ -8,6 +8,7 @@ from IPython.display import HTML
 
 from distpick.replication.claims import applications, corollaries, problem1, propositions, theorems
 from distpick.replication.claims.growth import fit_table
+from distpick.replication.claims.savings import geometric_mean_saving, savings
 from distpick.replication.claims.verdicts import Claim
 from distpick.replication.figures import draw
 from distpick.replication.files import Tables, write_table
@@ -20,8 +21,10 @@ __all__ = [
     "corollaries",
     "figure",
     "fit_table",
+    "geometric_mean_saving",
     "problem1",
     "propositions",
+    "savings",
     "show",
     "theorems",
 ]

@@ -32,13 +32,16 @@ class Plan:
         return [
             path
             for name, problem in self.race_tables[table].items()
-            for path in problem.blocks(name, self.config.block)
+            for path in problem.blocks(name)
         ]
 
-    def race_job(self, key: str) -> str:
-        # Without `runs`, so that asking for more leaves the finished blocks current.
+    def race_job(self, key: str, first: str, last: str) -> str:
         name, problem = self._problems[key]
-        return _json(name=name, seed=self.config.seed, problem=_fields(problem, "runs"))
+        # A block hears of no later runs, so asking for more leaves it current.
+        fields = _fields(problem, "runs", "block") | {
+            "runs_of": problem.runs_by_method(int(last) + 1)
+        }
+        return _json(name=name, problem=fields, seed=self.config.seed, first=int(first))
 
     def race_files(self, key: str) -> list[str]:
         return self._problems[key][1].files()
@@ -48,7 +51,7 @@ class Plan:
 
     def summary_job(self, table: str) -> str:
         problems = {name: _fields(problem) for name, problem in self.race_tables[table].items()}
-        return _json(table=table, block=self.config.block, problems=problems)
+        return _json(table=table, problems=problems)
 
     def summary_files(self, table: str) -> list[str]:
         return _distinct(problem.files() for problem in self.race_tables[table].values())
@@ -70,7 +73,7 @@ class Plan:
         return _json(studies=self.studies, own=self.own, settings=settings)
 
     def require_publishable(self) -> None:
-        if changed := set(self.config.changed) - {"block"}:
+        if changed := self.config.changed:
             raise ValueError(
                 f"publish takes the full preset as shipped, but {', '.join(sorted(changed))} "
                 "differs: edit config/ to change what is published"

@@ -55,7 +55,7 @@ def _theorem2() -> Iterator[Case]:
         return Case(f"geometric, λ = {rate}", stats.geom(q, loc=-1), regime(q, rate))
 
     yield from (geometric(rate, dp.Countable) for rate in (3, 0.5, 0.05))
-    yield Case("Poisson(4)", stats.poisson(4), dp.Countable(2, 0.5))
+    yield Case("Poisson(4)", stats.poisson(4), dp.Countable(2.1, 0.5))
     for form, regime in (("printed", PrintedCountable), ("corrected", dp.Countable)):
         yield geometric(0.001, regime)._replace(form=form, deltas=(0.05,), sizes=(501,), errors=())
         yield geometric(0.01, regime)._replace(form=form, deltas=(0.05,), sizes=(), errors=(0.5,))
@@ -77,7 +77,7 @@ def _theorem4() -> Iterator[Case]:
 
     yield laplace(1, dp.Unbounded)
     yield Case("normal", stats.norm(), dp.Unbounded(0.25, 0.66, 1))
-    yield Case("triangular", stats.triang(0.5, -1, 2), dp.Unbounded(1, 8.2, 4.7))
+    yield Case("triangular", stats.triang(0.5, -1, 2), dp.Unbounded(1, 8.7, 4.7))
     for form, regime in (("printed", UnitStartUnbounded), ("corrected", dp.Unbounded)):
         yield laplace(0.001, regime)._replace(form=form, deltas=(0.05,), sizes=(1000,), errors=())
 

@@ -4,7 +4,7 @@ In each, the best arm is listed last, so that ties broken toward the first arm c
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +15,7 @@ import distpick as dp
 from distpick.arguments import Floats, number, one_of, whole_number
 from distpick.empirical import Empirical
 from distpick.laws import Law, as_law
+from distpick.replication.experiments.flights import carriers, questions
 from distpick.replication.experiments.pert import grid_cells, on_grid, pert
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
@@ -22,7 +23,7 @@ from distpick.tallies import Tally
 
 @dataclass(frozen=True)
 class Instance:
-    arms: dict[str, Law]
+    arms: Mapping[str, Law]
     reward: Reward
     sign: int
     # Each arm's true reward, where a formula gives it.
@@ -156,7 +157,24 @@ def chernoff(p: float) -> Instance:
     )
 
 
+def flights(question: str) -> Instance:
+    rewards = questions()
+    arms = {name: known(dp.Resample(delays)) for name, delays in carriers().items()}
+    return Instance(arms, rewards[one_of("question", question, tuple(rewards))], -1)
+
+
 BUILTIN: dict[str, Callable[..., Instance]] = {
     build.__name__: build
-    for build in (means, cdfs, finite, countable, bounded, unbounded, problem1, search, chernoff)
+    for build in (
+        means,
+        cdfs,
+        finite,
+        countable,
+        bounded,
+        unbounded,
+        problem1,
+        search,
+        chernoff,
+        flights,
+    )
 }

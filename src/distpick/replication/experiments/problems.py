@@ -35,6 +35,7 @@ Value = Annotated[
 Method = Annotated[str, AfterValidator(_method)]
 Delta = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, BeforeValidator(lambda x: float(x) if isinstance(x, str) else x)]
+Runs = Annotated[Count, Field(ge=1, le=MOST_RUNS)]
 
 
 class Point(NamedTuple):
@@ -61,12 +62,18 @@ class Problem(Strict):
     epsilon: float = Field(0, ge=0, allow_inf_nan=False)
     growth: float | None = Field(None, ge=0, allow_inf_nan=False)
     max_samples: Count | None = Field(None, ge=1, le=MOST_SAMPLES)
-    runs: Count = Field(100, ge=1, le=MOST_RUNS)
+    runs: Runs = 100
+    # Runs for single methods, where they differ from `runs`.
+    runs_of: dict[str, Runs] = Field({})
+    # Runs in one job. It changes no number.
+    block: Runs = 25
 
     @model_validator(mode="after")
     def _well_formed(self) -> Self:
         if len(set(self.methods)) < len(self.methods):
             raise ValueError("methods lists a method twice")
+        for method in self.runs_of:
+            one_of("a key of runs_of", method, tuple(self.methods))
         if self.builtin is not None and (self.arms or self.maximize or self.minimize):
             raise ValueError("a builtin problem takes no arms or reward")
         for point in self.points():
@@ -114,10 +121,16 @@ class Problem(Strict):
             return self.setup(point).build()
         return call(BUILTIN[self.builtin], point.params)
 
-    def blocks(self, name: str, size: int) -> list[str]:
-        """Where the runs are kept, `size` to a file, relative to the run's `runs` folder."""
-        starts = range(0, self.runs, size)
-        return [f"{slug(name)}/{first}-{min(first + size, self.runs) - 1}.csv" for first in starts]
+    def runs_by_method(self, at_most: int = MOST_RUNS) -> dict[str, int]:
+        return {m: min(self.runs_of.get(m, self.runs), at_most) for m in self.methods}
+
+    def blocks(self, name: str) -> list[str]:
+        """Where the runs are kept, relative to the run's `runs` folder."""
+        runs = max(self.runs_by_method().values())
+        return [
+            f"{slug(name)}/{first}-{min(first + self.block, runs) - 1}.csv"
+            for first in range(0, runs, self.block)
+        ]
 
     def files(self) -> list[str]:
         """The data files that the problem reads."""

@@ -29,12 +29,13 @@ class Run(NamedTuple):
     answer: int
 
 
-def run_block(name: str, problem: Problem, seed: int, runs: range) -> pd.DataFrame:
+def run_block(name: str, problem: Problem, seed: int, first: int) -> pd.DataFrame:
+    """All of the problem's runs from number `first` on."""
     rows = []
     for point in problem.points():
         instance = problem.instance(point)
-        for method in problem.methods:
-            for run in runs:
+        for method, runs in problem.runs_by_method().items():
+            for run in range(first, runs):
                 rng = stream(seed, name, point.label, point.delta, method, run)
                 outcome = run_once(instance, problem, method, point.delta, rng)
                 rows.append((name, method, point.label, repr(point.delta), run, *outcome))
@@ -109,6 +110,5 @@ def _run_own_method(
 
 
 if __name__ == "__main__":
-    job, first, last, output = json.loads(sys.argv[1]), *sys.argv[2:]
-    block = range(int(first), int(last) + 1)
-    write_table(run_block(job["name"], Problem(**job["problem"]), job["seed"], block), output)
+    job, output = json.loads(sys.argv[1]), sys.argv[2]
+    write_table(run_block(**job | {"problem": Problem(**job["problem"])}), output)

@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Callable
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ class Distribution(Strict):
     file: str | None = None
     column: str | None = None
     values: list[float] | None = None
-    probabilities: list[float] | None = None
+    weights: list[Annotated[float, Field(gt=0, allow_inf_nan=False)]] | None = None
     pert: int | None = None
     family: str | None = None
     divide_by: float | None = Field(None, gt=0)
@@ -40,7 +40,7 @@ class Distribution(Strict):
         companions = {
             "scipy": {"args", "kwargs", "divide_by"},
             "file": {"column", "divide_by"},
-            "values": {"probabilities", "divide_by"},
+            "values": {"weights", "divide_by"},
             "pert": set[str](),
             "family": set[str](),
         }
@@ -67,8 +67,8 @@ class Distribution(Strict):
     def _source(self, owner: str) -> Law:
         if self.file is not None and self.column is not None:
             return exact_values(owner, _read_column(self.file, self.column))
-        if self.values is not None and self.probabilities is not None:
-            return table(self.values, self.probabilities)
+        if self.values is not None and self.weights is not None:
+            return table(self.values, np.divide(self.weights, sum(self.weights)))
         if self.values is not None:
             return exact_values(owner, self.values)
         source = None if self.pert is None else pert(self.pert)

@@ -105,6 +105,6 @@ def _divergences(laws: list[Any], known: Truth) -> tuple[list[float], list[float
 if __name__ == "__main__":
     job, folder, output = json.loads(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     listed = {name: Problem(**fields) for name, fields in job["problems"].items()}
-    blocks = [block for name in listed for block in listed[name].blocks(name, job["block"])]
+    blocks = [block for name in listed for block in listed[name].blocks(name)]
     all_runs = pd.concat([read_table(folder / block) for block in blocks])
     write_table(summarise(job["table"], listed, all_runs), output)

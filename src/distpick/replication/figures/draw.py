@@ -8,7 +8,7 @@ from typing import IO
 
 from matplotlib.figure import Figure
 
-from distpick.replication.figures import comparisons, problem1, style, theorems
+from distpick.replication.figures import comparisons, evidence, problem1, style, theorems
 from distpick.replication.figures.own import own_problem
 from distpick.replication.files import Tables, replacing
 
@@ -23,6 +23,9 @@ FIGURES: dict[str, Callable[[Tables], Figure]] = {
     "looseness": theorems.looseness,
     "applications": comparisons.applications,
     "shortcuts": comparisons.shortcuts,
+    "suite": evidence.suite,
+    "figure2_evidence": evidence.figure2_evidence,
+    "flights": evidence.flights,
 }
 
 # A date would change the bytes at every redraw.
