@@ -155,18 +155,19 @@ races:
       <<: *application
       builtin: null
       params: {}
-      # The normal source is not the standard one, so only the whole family finds it.
+      # No source's mean or spread is known, so the target is the whole family.
       arms:
-        peaked: {scipy: laplace}
-        skewed: {scipy: gumbel_r}
-        normal: {scipy: norm, args: [0.5, 1.2]}
+        rounded: {scipy: beta, args: [2, 2]}
+        skewed: {scipy: beta, args: [2, 5]}
+        flat: {scipy: uniform}
+        bell: {scipy: truncnorm, args: [-4, 4, 0.5, 0.125]}
       minimize: {reward: KS, target: {family: norm}}
     gaussian-tv:
       <<: *gaussian
       minimize:
         reward: TV
         target: {family: norm}
-        support: {kind: Unbounded, slope: 0.5, beta: 1.2, rate: 1}
+        support: {kind: Bounded, low: 0, high: 1, slope: 30}
 
   # The evidence method beside the paper's. No constant of the method is tuned to one of these.
   suite:

@@ -9,7 +9,9 @@ rule race:
     conda:
         ENVIRONMENT
     params:
-        job=lambda wildcards: PLAN.race_job(wildcards.problem, wildcards.first, wildcards.last),
+        job=lambda wildcards: PLAN.race_job(
+            wildcards.problem, wildcards.first, wildcards.last
+        ),
         code=lambda wildcards: PLAN.race_code(wildcards.problem),
     shell:
         "python3 -m distpick.replication.experiments.races {params.job:q} {output.runs:q}"

@@ -32,7 +32,7 @@ def replicate(passed_on: list[str], folder: str, preset: str | None) -> None:
     if missing := [name for name in _NEEDS if not find_spec(name)]:
         raise click.UsageError(
             f"the workflow needs {', '.join(missing)}. Install distpick again from the same source "
-            'with its extra: pip install "distpick[replicate] @ <URL>", or ".[replicate]" in a clone'
+            "with its extra: pip install 'distpick[replicate] @ URL', or '.[replicate]' in a clone"
         )
     # A wheel carries the workflow inside the package. An editable install finds it in the checkout.
     sources = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]

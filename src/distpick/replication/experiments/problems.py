@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
 
 from distpick.arguments import MOST_SAMPLES, one_of
 from distpick.replication.experiments.instances import BUILTIN, Instance
@@ -30,7 +30,10 @@ def _method(name: str) -> str:
 
 # Left to right, because YAML reads 1e-4 as text.
 Value = Annotated[
-    float | str, Field(union_mode="left_to_right"), AfterValidator(_whole_if_possible)
+    float | str,
+    Field(union_mode="left_to_right"),
+    AfterValidator(_whole_if_possible),
+    SerializeAsAny(),
 ]
 Method = Annotated[str, AfterValidator(_method)]
 Delta = Annotated[float, Field(gt=0, lt=1)]

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from distpick.replication.check import changed_verdicts, differences, same_mean
+from distpick.replication.files import Tables
+
+DATA = Tables(Path(__file__).parents[2] / "data")
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "change"),
+    [
+        ("figure2", "mean_samples", lambda x: 1.2 * x),
+        ("figure2", "errors", lambda x: x + 40),
+        ("figure2", "lower_bound", lambda x: 1.01 * x),
+        ("figure2", "best", lambda x: "rival 1"),
+        ("figure2", "mean_samples", lambda x: np.nan),
+        ("coverage1", "radius", lambda x: 1.01 * x),
+        ("coverage1", "quantile", lambda x: 2 * x),
+        ("probes", "mean_value", lambda x: 2 * x),
+        ("consistency", "violations", lambda x: x + 1),
+    ],
+)
+def test_one_altered_number_is_found(name, column, change):
+    altered = DATA[name]
+    assert differences({name: (DATA[name], altered)})[1] == []
+    altered.loc[0, column] = change(altered.loc[0, column])
+    (line,) = differences({name: (DATA[name], altered)})[1]
+    assert column in line
+
+
+def test_a_table_with_no_row_in_common_is_no_agreement():
+    assert differences({"figure2": (DATA["figure2"], DATA["figure2"].assign(problem="other"))})[1]
+
+
+def test_only_a_conclusive_verdict_must_agree():
+    claims = DATA["claims"]
+    assert changed_verdicts(claims.assign(verdict="inconclusive"), claims) == []
+    assert len(changed_verdicts(claims, claims.assign(verdict="inconclusive"))) == len(claims)
+
+
+@pytest.mark.parametrize(
+    "times", [stats.norm(10, 1), stats.gamma(2), stats.bernoulli(0.02), stats.bernoulli(0.3)]
+)
+@pytest.mark.parametrize("runs", [(3, 200), (12, 40)])
+def test_false_alarms_on_skewed_and_stepped_stopping_times(times, runs):
+    rng, trials, level = np.random.default_rng(0), 2000, 0.005
+    draws = [times.rvs((trials, count), random_state=rng) for count in runs]
+    a, b = ([(row.mean(), row.std(ddof=1) / len(row) ** 0.5, len(row)) for row in d] for d in draws)
+    alarms = sum(x[0] != y[0] and same_mean(*x, *y) < level for x, y in zip(a, b, strict=True))
+    assert stats.binomtest(int(alarms), trials, level, alternative="greater").pvalue > 0.01
