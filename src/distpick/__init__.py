@@ -3,6 +3,7 @@
 The names below are the whole public interface. Submodules are private.
 """
 
+from distpick.comparison import compare
 from distpick.families.family import Family
 from distpick.laws import Resample
 from distpick.race import Race, identify
@@ -28,5 +29,6 @@ __all__ = [
     "Race",
     "Resample",
     "Unbounded",
+    "compare",
     "identify",
 ]

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from distpick.rewards.base import Reward
+from distpick.summary import as_html, as_text
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+# The start of the reason of a race that Ctrl-C ended.
+INTERRUPTED = "interrupted"
 
 
 class ArmSummary(NamedTuple):
@@ -33,6 +37,8 @@ class Result:
     seed: int
     _maximize: bool
     _arms: dict[Hashable, ArmSummary]
+    # The reward as the command line names it.
+    _label: str = ""
 
     @property
     def samples(self) -> dict[Any, int]:
@@ -52,21 +58,16 @@ class Result:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each arm's estimate and interval."""
-        from distpick.plot import plot_intervals
+        from distpick.plot import plot_result
 
-        title = f"{self.best} is certified" if self.status == "certified" else "Undecided"
-        return plot_intervals(self.table, self.contenders, title, repr(self.reward), ax)
+        return plot_result(self, ax)
+
+    @property
+    def _goal(self) -> str:
+        return f"{'highest' if self._maximize else 'lowest'} {self._label or repr(self.reward)}"
 
     def __repr__(self) -> str:
-        return f"{self._verdict()}\n{self.table.to_string()}"
+        return as_text(self)
 
-    def _verdict(self) -> str:
-        goal = f"{'highest' if self._maximize else 'lowest'} {self.reward!r}"
-        if self.status == "undecided":
-            contenders = ", ".join(map(repr, self.contenders))
-            return f"Undecided: {self.reason}.\nContenders for the {goal}: {contenders}."
-        claim = f"is within {self.epsilon:g} of" if self.epsilon else "has"
-        return (
-            f"Certified: {self.best!r} {claim} the {goal}.\nIf the draws are independent, the "
-            f"chance of a wrong certificate is at most {self.delta:g}."
-        )
+    def _repr_html_(self) -> str:
+        return as_html(self)

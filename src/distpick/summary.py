@@ -1,0 +1,97 @@
+"""A result in words, for a terminal and for a notebook."""
+
+import math
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from distpick.result import Result
+
+MOST_ROWS = 30
+_MOST_NAMED = 10
+_HEADER = ("arm", "samples", "estimate", "low", "high")
+
+
+def as_text(result: "Result") -> str:
+    rows = [_HEADER, *_rows(result)]
+    widths = [
+        max(len(line) for cell in column for line in cell.split("\n"))
+        for column in zip(*rows, strict=True)
+    ]
+    lines = []
+    for name, *numbers in rows:
+        first, *rest = name.split("\n")
+        cells = map(str.rjust, numbers, widths[1:])
+        lines += ["  ".join([first.ljust(widths[0]), *cells]), *rest]
+    return "\n".join([*_verdict(result), "", *lines, *_left_out(result)])
+
+
+def as_html(result: "Result") -> str:
+    def row(tag: str, name: str, *numbers: str) -> str:
+        cells = "".join(f"<{tag}>{number}</{tag}>" for number in numbers)
+        return f'<tr><th style="text-align: left">{escape(name)}</th>{cells}</tr>'
+
+    headline, *details = map(escape, _verdict(result))
+    body = "".join(row("td", *cells) for cells in _rows(result))
+    # The classes keep MathJax from reading a name such as $x$ as a formula.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
+        f"<p><strong>{headline}</strong><br>{'<br>'.join(details)}</p>"
+        f"<table><thead>{row('th', *_HEADER)}</thead><tbody>{body}</tbody></table>"
+        f"{''.join(_left_out(result))}</div>"
+    )
+
+
+def ranked(result: "Result") -> list[Any]:
+    """The arms to show: the leader, the other contenders and the rest, each from the best down."""
+    contenders, sign = set(result.contenders), -1 if result._maximize else 1
+
+    def place(name: Any) -> tuple[bool, bool, float]:
+        arm = result._arms[name]
+        estimate = sign * arm.estimate if arm.samples else math.inf
+        return name != result.leader, name not in contenders, estimate
+
+    return sorted(result._arms, key=place)[:MOST_ROWS]
+
+
+def printable(name: object) -> str:
+    """A name as typed, but for control characters, which could drive a terminal."""
+    lines = str(name).replace("\r\n", "\n")
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in lines)
+
+
+def _verdict(result: "Result") -> list[str]:
+    if result.status == "certified":
+        claim = f"is within {result.epsilon:g} of" if result.epsilon else "has"
+        return [
+            f"Certified: {result.best!r} {claim} the {result._goal}.",
+            "If the draws are independent, the chance of a wrong certificate is at most "
+            f"{result.delta:g}.",
+        ]
+    named = ", ".join(map(repr, result.contenders[:_MOST_NAMED]))
+    if (more := len(result.contenders) - _MOST_NAMED) > 0:
+        named += f" and {more:,} more"
+    return [
+        *f"Undecided: {result.reason}.".replace(". ", ".\n").split("\n"),
+        f"Contenders for the {result._goal}: {named}.",
+    ]
+
+
+def _rows(result: "Result") -> list[tuple[str, ...]]:
+    arms = [(name, result._arms[name]) for name in ranked(result)]
+    digits = _digits([arm.estimate for _, arm in arms])
+    return [
+        (printable(name), f"{arm.samples:,}", *(f"{x:.{digits}g}" for x in arm[1:]))
+        for name, arm in arms
+    ]
+
+
+def _digits(estimates: list[float]) -> int:
+    """At least four significant digits, and enough to tell the estimates apart."""
+    distinct = {x for x in estimates if math.isfinite(x)}
+    return next(d for d in range(4, 18) if len({f"{x:.{d}g}" for x in distinct}) == len(distinct))
+
+
+def _left_out(result: "Result") -> list[str]:
+    more = len(result._arms) - MOST_ROWS
+    return [f"… and {more:,} more"] if more > 0 else []

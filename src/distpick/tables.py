@@ -1,0 +1,204 @@
+"""Table files, CSV and Parquet. DuckDB reads them, and every cell stays text until asked for."""
+
+import glob
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from distpick.arguments import MOST_SAMPLES, Counts, Floats
+
+MOST_BYTES = 10**9
+MOST_ROWS = 10**8
+MOST_COLUMNS = 1_000
+_MOST_TITLE_ROWS = 20
+
+# Padding short rows keeps DuckDB from skipping those that do not fit its guess at the layout.
+_CSV = """read_csv($path, header = false, all_varchar = true, null_padding = true,
+    quote = '"', escape = '"', comment = '', parallel = false, hive_partitioning = false)"""
+_WELL_FORMED = "CSV text in UTF-8, with closed quotes and one kind of line ending"
+_PARQUET = "read_parquet($path, hive_partitioning = false)"
+
+
+def read_column(path: str | PathLike[str], column: str) -> Floats:
+    """The numbers of one column, in file order. Empty cells are skipped."""
+    try:
+        table = Table(Path(path), landmark=column)
+        values = table.numbers(table.find(column))
+        if np.isnan(values).all():
+            raise ValueError(f"column {column!r} has no values")
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    return values[~np.isnan(values)]
+
+
+def check_size(path: Path) -> None:
+    if not path.is_file():
+        raise ValueError("there is no such file" if not path.exists() else "it is not a plain file")
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"the file is larger than the limit of {MOST_BYTES / 1e9:g} GB")
+
+
+def listed(names: Iterable[object], most: int = 20) -> str:
+    shown = [repr(name) if len(repr(name)) < 80 else f"{name!r:.76}…" for name in names]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more or "none"
+
+
+class Table:
+    """The rows under a header, but for empty ones. Columns are positions in `names`.
+
+    The header is the first row that holds `landmark`, or else the first row.
+    """
+
+    def __init__(self, path: Path, landmark: str) -> None:
+        check_size(path)
+        self._db = duckdb.connect(
+            config={"autoinstall_known_extensions": False, "temp_directory": "", "threads": 1}
+        )
+        self.title_rows = 0
+        self.is_parquet = path.suffix.lower() in (".parquet", ".pq")
+        try:
+            self.names = self._load(glob.escape(str(path.absolute())), landmark)
+        except duckdb.Error as error:
+            wanted = "Parquet" if self.is_parquet else _WELL_FORMED
+            raise ValueError(f"it is not {wanted}. {_cause(error)}") from None
+
+    def __len__(self) -> int:
+        return int(self._rows("SELECT count(*) FROM cells")[0][0])
+
+    def has(self, name: str) -> bool:
+        return bool(self._matches(name))
+
+    def find(self, name: str) -> int:
+        """The column of this name, in another letter case if there is none in this one."""
+        matches = self._matches(name)
+        if len(matches) != 1:
+            problem = "more than one column" if matches else "no column"
+            raise ValueError(f"there is {problem} {name!r}. The columns are {listed(self.names)}")
+        return matches[0]
+
+    def is_empty(self, column: int) -> bool:
+        return not self._first(f"c{column} IS NOT NULL", column)
+
+    def keep(self, column: int, text: str) -> None:
+        """Leave out the rows that hold anything else in `column`."""
+        other = f"coalesce(c{column}, '') != $text"
+        if not self._rows(f"SELECT 1 FROM cells WHERE NOT {other} LIMIT 1", text=text):
+            found = self._distinct(column)
+            raise ValueError(f"no row has {text!r} in {self._title(column)}, only {listed(found)}")
+        self._rows(f"DELETE FROM cells WHERE {other}", text=text)
+
+    def numbers(self, column: int) -> Floats:
+        """Finite numbers, and NaN for each empty cell."""
+        number = f"TRY_CAST(c{column} AS DOUBLE)"
+        values = self._array(
+            f"CASE WHEN c{column} IS NULL THEN 'nan'::DOUBLE "
+            f"WHEN isfinite({number}) THEN {number} ELSE 'inf'::DOUBLE END"
+        )
+        if np.isinf(values).any():
+            place, text = self._cell(int(np.isinf(values).argmax()), column)
+            remedy = "leave the cell empty to skip it"
+            if "," in text:
+                remedy = "write a decimal point, not a decimal comma, and no thousands separator"
+            raise ValueError(f"{place} holds {listed([text])}, not a finite number: {remedy}")
+        return values
+
+    def counts(self, column: int, needed: Any) -> Counts:
+        """Whole numbers, in the rows that the mask `needed` marks."""
+        counts = np.where(needed, self.numbers(column), 0)
+        if (bad := ~((counts >= 0) & (counts <= MOST_SAMPLES) & (counts % 1 == 0))).any():
+            place, text = self._cell(int(bad.argmax()), column)
+            raise ValueError(f"{place} holds {text!r}, not a count from 0 to {MOST_SAMPLES:g}")
+        return counts.astype(np.int64)
+
+    def labels(self, column: int, needed: Any, most: int) -> tuple[list[str], Counts]:
+        """The distinct texts in order, and each row's place among them, or -1 if it is empty."""
+        distinct = self._distinct(column, most + 1)
+        if len(distinct) > most:
+            raise ValueError(f"{self._title(column)} has more names than the limit of {most:,}")
+        texts = f"SELECT DISTINCT c{column} FROM cells WHERE c{column} IS NOT NULL ORDER BY 1"
+        self._rows(f"CREATE TYPE label AS ENUM ({texts})")
+        codes = self._array(f"coalesce(enum_code(c{column}::label)::INTEGER, -1)")
+        if (unnamed := needed & (codes < 0)).any():
+            place, _ = self._cell(int(unnamed.argmax()), column)
+            raise ValueError(f"{place} is empty, so its value belongs to no arm")
+        return distinct, codes
+
+    def _load(self, path: str, landmark: str) -> list[str]:
+        source = _PARQUET if self.is_parquet else _CSV
+        if self.is_parquet:
+            [(rows,)] = self._rows(f"SELECT count(*) FROM {source}", path=path)
+            if rows > MOST_ROWS:
+                raise ValueError(f"it has more rows than the limit of {MOST_ROWS:,}")
+        start = f"SELECT COLUMNS(*)::VARCHAR FROM {source} LIMIT {_MOST_TITLE_ROWS + 1}"
+        top = [[(cell or "").strip() for cell in row] for row in self._rows(start, path=path)]
+        names = [column[0] for column in self._db.description]
+        if len(names) > MOST_COLUMNS:
+            raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
+        columns = [f"c{column}" for column in range(len(names))]
+        cells = ", ".join(f"nullif(trim({c}::VARCHAR), '') AS {c}" for c in columns)
+        header_row = 0
+        if not self.is_parquet:
+            header_row, names = self._header(top, landmark)
+        self._rows(
+            f"CREATE TABLE cells AS FROM (SELECT row_number() OVER () AS line, {cells} "
+            f"FROM {source} AS file({', '.join(columns)})) "
+            f"WHERE line > {header_row} AND coalesce({', '.join(columns)}) IS NOT NULL",
+            path=path,
+        )
+        while not names[-1]:
+            names.pop()
+            if found := self._first(f"c{len(names)} IS NOT NULL", len(names)):
+                raise ValueError(
+                    f"row {found[0]} has more cells than the header, which is "
+                    f"{listed(filter(None, names))}. Delete any title row above the header, "
+                    "write decimal points for decimal commas, and quote text that has a comma"
+                )
+        return names
+
+    def _header(self, top: Sequence[list[str]], landmark: str) -> tuple[int, list[str]]:
+        filled = [(line, row) for line, row in enumerate(top, 1) if any(row)]
+        if not filled:
+            raise ValueError("it has no header and no rows")
+        marked = (i for i, (_, row) in enumerate(filled) if _fold(landmark) in map(_fold, row))
+        self.title_rows = next(marked, 0)
+        return filled[self.title_rows]
+
+    def _matches(self, name: str) -> list[int]:
+        alike = [i for i, found in enumerate(self.names) if _fold(found) == _fold(name)]
+        return [i for i in alike if self.names[i] == name] or alike
+
+    def _distinct(self, column: int, most: int = 1000) -> list[str]:
+        query = f"SELECT DISTINCT c{column} FROM cells WHERE c{column} IS NOT NULL"
+        return [text for (text,) in self._rows(f"FROM ({query} LIMIT {most}) ORDER BY 1")]
+
+    def _first(self, condition: str, column: int) -> tuple[Any, ...] | None:
+        found = self._rows(f"SELECT line, c{column} FROM cells WHERE {condition} LIMIT 1")
+        return found[0] if found else None
+
+    def _cell(self, index: int, column: int) -> tuple[str, str]:
+        line, text = self._rows(f"SELECT line, c{column} FROM cells LIMIT 1 OFFSET {index}")[0]
+        return f"row {line}, {self._title(column)},", text or ""
+
+    def _title(self, column: int) -> str:
+        return f"column {self.names[column] or column + 1!r}"
+
+    def _rows(self, query: str, **parameters: str) -> list[tuple[Any, ...]]:
+        return self._db.execute(query, parameters).fetchall()
+
+    def _array(self, expression: str) -> Any:
+        return self._db.execute(f"SELECT {expression} AS x FROM cells").fetchnumpy()["x"]
+
+
+def _fold(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _cause(error: duckdb.Error) -> str:
+    """DuckDB's message, without its advice on options that our users cannot set."""
+    message = str(error).split("Possible")[0].split("The search space")[0]
+    return "DuckDB says: " + " ".join(message.split())[:400]
