@@ -1,6 +1,5 @@
 import shutil
 
-import pytest
 from projects import COINS, ROOT
 
 from distpick.replication.files import read_table
@@ -42,12 +41,3 @@ def test_a_bad_config_is_refused_before_any_job(project):
     output = project.run(succeeds=False)
     assert "problems.coins.run: unknown key" in output
     assert not (project / "results").exists()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("example", ["sensors", "even-split"])
-def test_the_shipped_examples(project, example):
-    folder = shutil.copytree(ROOT / "examples" / example, project / example)
-    project.run("--directory", example, "--configfile", f"{example}/config.yaml")
-    assert len(read_table(folder / "results/full/tables/own.csv")) >= 9
-    assert (folder / "results/full/report.html").exists()

@@ -2,7 +2,6 @@
 
 import inspect
 
-import distpick as dp
 from distpick.replication.experiments.problems import Problem
 from distpick.replication.experiments.setups import load_function
 from distpick.replication.experiments.summaries import COLUMNS
@@ -21,7 +20,7 @@ def refuse_if_impossible(problem: Problem) -> None:
         for name, law in instance.arms.items():
             instance.reward.check_law(f"arm {name!r}", law)
         for method in STRATEGIES.keys() & problem.methods:
-            dp.identify(instance.arms, **instance.goal, method=method, max_samples=1, rng=0)
+            instance.race(method=method, max_samples=1, rng=0)
         if not (problem.epsilon or problem.max_samples) and truth(instance).tied:
             raise ValueError(
                 f"the two best arms are tied{' at ' if point.label else ''}{point.label}, so no "

@@ -17,6 +17,7 @@ from distpick.empirical import Empirical
 from distpick.laws import Law, as_law
 from distpick.replication.experiments.flights import carriers, questions
 from distpick.replication.experiments.pert import grid_cells, on_grid, pert
+from distpick.result import INTERRUPTED, Result
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
 
@@ -32,6 +33,16 @@ class Instance:
     @property
     def goal(self) -> dict[str, Any]:
         return {"maximize" if self.sign > 0 else "minimize": self.reward}
+
+    def race(self, **options: Any) -> Result:
+        return uninterrupted(dp.identify(self.arms, **self.goal, **options))
+
+
+def uninterrupted(result: Result) -> Result:
+    """The library turns Ctrl-C into a result, which must never be stored as a run."""
+    if result.reason.startswith(INTERRUPTED):
+        raise KeyboardInterrupt
+    return result
 
 
 class Stricter(Reward):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-import distpick as dp
 from distpick.arguments import Floats, finite_values, whole_number
 from distpick.arms import REAL_VALUE_CAP
 from distpick.laws import Law
@@ -49,9 +48,7 @@ def run_once(
         cap = problem.max_samples or REAL_VALUE_CAP
         return _run_own_method(load_function(method), instance, delta, cap, rng)
     options = problem.model_dump(include={"epsilon", "growth", "max_samples"})
-    result = dp.identify(
-        instance.arms, **instance.goal, delta=delta, method=method, rng=rng, **options
-    )
+    result = instance.race(delta=delta, method=method, rng=rng, **options)
     answer = NO_ANSWER if result.best is None else list(instance.arms).index(result.best)
     return Run(result.total_samples, answer)
 

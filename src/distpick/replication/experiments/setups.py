@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from scipy import stats
 
@@ -16,6 +15,7 @@ from distpick.laws import Law, as_law, exact_values
 from distpick.replication.experiments.instances import Instance, table
 from distpick.replication.experiments.pert import pert
 from distpick.rewards.base import Reward
+from distpick.tables import read_column
 
 
 class Strict(BaseModel):
@@ -66,7 +66,7 @@ class Distribution(Strict):
 
     def _source(self, owner: str) -> Law:
         if self.file is not None and self.column is not None:
-            return exact_values(owner, _read_column(self.file, self.column))
+            return exact_values(owner, read_column(self.file, self.column))
         if self.values is not None and self.weights is not None:
             return table(self.values, np.divide(self.weights, sum(self.weights)))
         if self.values is not None:
@@ -176,13 +176,3 @@ def _scipy_family(name: str) -> Any:
     if not isinstance(family, stats.rv_continuous | stats.rv_discrete):
         raise ValueError(f"scipy.stats has no distribution {name!r}")
     return family
-
-
-def _read_column(path: str, column: str) -> Any:
-    try:
-        found = pd.read_csv(path)
-    except (OSError, ValueError) as error:
-        raise ValueError(f"cannot read {path!r}: {error}") from None
-    if column not in found:
-        raise ValueError(f"{path!r} has no column {column!r}, only {list(found)}")
-    return np.asarray(found[column])

@@ -39,8 +39,8 @@ class _Replay:
 
 def _time(instance: Instance, seed: int, *, real: bool, growth: float | None = None) -> int:
     arms: dict[str, Any] = {n: _Replay(law) if real else law for n, law in instance.arms.items()}
-    options: dict[str, Any] = {"delta": 0.1, "method": "lucb", "growth": growth, "rng": seed}
-    return dp.identify(arms, **instance.goal, **options).total_samples
+    result = replace(instance, arms=arms).race(delta=0.1, method="lucb", growth=growth, rng=seed)
+    return result.total_samples
 
 
 def _continuous_ks(n: int) -> Instance:

@@ -11,7 +11,7 @@ import distpick as dp
 from distpick import bounds
 from distpick.laws import Law
 from distpick.replication.experiments import printed
-from distpick.replication.experiments.instances import table
+from distpick.replication.experiments.instances import Instance, table
 from distpick.replication.experiments.probes.probe import Probe
 from distpick.replication.experiments.summaries import tight_bound
 
@@ -42,10 +42,9 @@ def _first_arm_policy(arms: list[Law], rng: np.random.Generator) -> tuple[int, i
     if (convinced := steps.cumsum() >= math.log(2 / _DELTA)).any():
         return 0, int(convinced.argmax()) + 1
     reward = dp.Custom(lambda d: min(d.mean(), _CEILING), 1, "mean", bounds=(0, 1))
-    result = dp.identify(
-        dict(enumerate(arms)), maximize=reward, delta=_DELTA / 2, method="elimination", rng=rng
-    )
-    return result.best, _PATIENCE + result.total_samples
+    fallback = Instance({str(i): arm for i, arm in enumerate(arms)}, reward, 1)
+    result = fallback.race(delta=_DELTA / 2, method="elimination", rng=rng)
+    return int(result.best), _PATIENCE + result.total_samples
 
 
 def _flat_characteristic_time() -> float:
@@ -62,10 +61,8 @@ def _flat_characteristic_time() -> float:
 
 def distant_point_masses(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
     """Proposition 2 with a gap far above the first phase's radius."""
-    reward, arms = dp.Mean(bounds=(0, 100)), {0: dp.Resample([0]), 100: dp.Resample([100])}
-    used = dp.identify(
-        arms, maximize=reward, delta=0.1, method="elimination", rng=rng
-    ).total_samples
+    reward, arms = dp.Mean(bounds=(0, 100)), {"low": table([0], [1]), "high": table([100], [1])}
+    used = Instance(arms, reward, 1).race(delta=0.1, method="elimination", rng=rng).total_samples
     case = "point masses at 0 and 100, B = 100, δ = 0.1"
     upper = printed.prop2_upper(0.1, [100, 100], reward.sample_size)
     yield Probe("prop2", "printed", case, "samples", used, "≤", upper)

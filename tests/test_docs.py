@@ -1,0 +1,62 @@
+"""Every `python` and `sh` block of the README and the docs runs, and every link leads somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SOURCES = ("Snakefile", "workflow", "config", "notebooks", "profiles", "envs", "examples")
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    """Each block, and the `text` block right after it, which shows its output."""
+    pattern = rf"^```{language}\n(.*?)^```\n(?:\n```text\n(.*?)^```)?"
+    return re.findall(pattern, page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+@each_page
+def test_python_examples(page, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    names = {}
+    for code, output in blocks(page, "python"):
+        exec(code, names)
+        printed = capsys.readouterr().out
+        assert not output or printed.split() == output.split()
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+def test_shell_examples(page, tmp_path):
+    for name in SOURCES:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    for code, _ in blocks(page, "sh"):
+        done = subprocess.run(
+            ["bash", "-e", "-c", code],
+            cwd=tmp_path,
+            env=os.environ | {"PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        # 3 is an undecided race.
+        assert done.returncode in (0, 3), code + done.stdout + done.stderr
+
+
+@each_page
+def test_links(page):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")
+    ):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
