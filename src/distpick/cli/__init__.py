@@ -2,7 +2,9 @@
 
 import click
 
+from distpick.cli.compare import compare
 from distpick.cli.replicate import replicate
+from distpick.cli.run import run
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -11,4 +13,6 @@ def main() -> None:
     """Find the best of several unknown distributions, with a proven error rate."""
 
 
+main.add_command(compare)
+main.add_command(run)
 main.add_command(replicate)

@@ -1,0 +1,179 @@
+"""The files that `distpick compare` reads, as a recording for each arm."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from distpick.cli.log import is_log, read_log
+from distpick.cli.question import Question
+from distpick.cli.runs import FAILED, OK, Run, check_policy, distinct_names, mishaps, recordings
+from distpick.recordings import Recording
+from distpick.tables import Table, check_size, listed
+
+MOST_ARMS = 10_000
+
+_Arms = dict[str, Recording]
+
+
+class Selection(NamedTuple):
+    """The columns that the user named, and the (column, text) that a row must have."""
+
+    arm: str | None
+    values: Sequence[str]
+    counts: str | None
+    where: Sequence[tuple[str, str]]
+
+
+def read(path: Path, selection: Selection, question: Question) -> tuple[_Arms, list[str]]:
+    """The arms, and notes on whatever was assumed or left out."""
+    check_size(path)
+    notes: list[str] = []
+    if is_log(path):
+        log = read_log(path)
+        arms = _from_runs(log.runs, log.on_failure, selection, question, notes)
+    elif path.suffix.lower() == ".json":
+        arms = _from_runs(_hyperfine(path), "stop", selection, question, notes)
+    else:
+        arms = _from_table(path, selection, notes)
+    if len(arms) < 2:
+        raise ValueError(f"two or more arms are needed, and these were found: {listed(arms)}")
+    return arms, notes
+
+
+def _from_table(path: Path, selection: Selection, notes: list[str]) -> _Arms:
+    table = Table(path, landmark=selection.values[0] if selection.values else "value")
+    if table.title_rows:
+        notes.append(f"Rows skipped above the header: {table.title_rows}.")
+    if not (rows := len(table)):
+        raise ValueError(f"there are no rows under the header, which is {listed(table.names)}")
+    for column, text in selection.where:
+        table.keep(table.find(column), text)
+    if selection.where:
+        notes.append(f"Rows left out by --where: {rows - len(table):,}.")
+    named = selection.arm or selection.counts or selection.values
+    is_long = len(selection.values) < 2 and (named or table.has("arm") or table.has("value"))
+    return (_long if is_long else _wide)(table, selection, notes)
+
+
+def _long(table: Table, selection: Selection, notes: list[str]) -> _Arms:
+    value = selection.values[0] if selection.values else "value"
+    try:
+        arm_column, value_column = table.find(selection.arm or "arm"), table.find(value)
+    except ValueError as error:
+        raise ValueError(f"{error}. Name the two to use with --arm and --value") from None
+    if arm_column == value_column:
+        raise ValueError("--arm and --value name the same column")
+    values = table.numbers(value_column)
+    used = ~np.isnan(values)
+    _note_empty(int((~used).sum()), notes)
+    names, codes = table.labels(arm_column, used, MOST_ARMS)
+    counts = None
+    if selection.counts or (value.casefold() == "value" and table.has("count")):
+        count_column = table.find(selection.counts or "count")
+        counts = table.counts(count_column, used)
+        used &= counts > 0
+        notes.append(f"Each value counts as often as column {table.names[count_column]!r} says.")
+    elif table.has("count") and table.find("count") not in (arm_column, value_column):
+        notes.append("Column 'count' was not used. To repeat each value so often, give --count.")
+    rows = np.flatnonzero(used)
+    rows = rows[codes[rows].astype(np.int16).argsort(kind="stable")]
+    groups = np.split(rows, codes[rows].searchsorted(np.arange(1, len(names))))
+    return _filled(
+        {
+            name: Recording(values[group], None if counts is None else counts[group])
+            for name, group in zip(names, groups, strict=False)
+        }
+    )
+
+
+def _wide(table: Table, selection: Selection, notes: list[str]) -> _Arms:
+    if selection.arm or selection.counts:
+        raise ValueError("with --arm or --count, give --value once")
+    filters = [table.find(column) for column, _ in selection.where]
+    columns = [table.find(name) for name in selection.values] or [
+        column
+        for column, name in enumerate(table.names)
+        if column not in filters and (name or not table.is_empty(column))
+    ]
+    arms, empty = {}, 0
+    try:
+        for column in columns:
+            if not (name := table.names[column]) or name in arms:
+                raise ValueError(f"column {column + 1} has no name of its own")
+            values = table.numbers(column)
+            arms[name] = Recording(values[~np.isnan(values)])
+            empty += len(values) - len(arms[name].values)
+    except ValueError as error:
+        raise ValueError(
+            f"{error}.\nEach of these columns was read as an arm: {listed(table.names)}. Choose "
+            "some with --value, once for each. For a row per value, give --arm and --value."
+        ) from None
+    notes.append("Each column was read as an arm, named by its first row.")
+    _note_empty(empty, notes)
+    return _filled(arms)
+
+
+def _note_empty(count: int, notes: list[str]) -> None:
+    if count:
+        notes.append(f"Empty values skipped: {count:,}.")
+
+
+def _filled(arms: _Arms) -> _Arms:
+    if empty := [name for name, arm in arms.items() if not len(arm.values)]:
+        raise ValueError(f"these arms have no values: {listed(empty)}")
+    return arms
+
+
+def _from_runs(
+    runs: list[Run], on_failure: str, selection: Selection, question: Question, notes: list[str]
+) -> _Arms:
+    if selection.counts or selection.arm not in (None, "arm") or {*selection.values} - {"value"}:
+        raise ValueError("this file has no columns to choose: leave out --arm, --value and --count")
+    rows = len(runs)
+    for column, text in selection.where:
+        if column.casefold() != "status":
+            raise ValueError(f"--where can test only 'status' in this file, not {column!r}")
+        statuses = sorted({run.status for run in runs})
+        if not (runs := [run for run in runs if run.status == text]):
+            raise ValueError(f"no run has the status {text!r}, only {listed(statuses)}")
+    if selection.where:
+        notes.append(f"Rows left out by --where: {rows - len(runs):,}.")
+    remedy = "To compare only the runs that succeeded, give --where status=ok"
+    if any(run.status != OK for run in runs):
+        check_policy(question, runs, on_failure, remedy)
+    names = sorted({run.arm for run in runs})
+    if len(names) > MOST_ARMS:
+        raise ValueError(f"it has more commands than the limit of {MOST_ARMS:,}")
+    arms = recordings(names, runs)
+    notes += mishaps(arms)
+    return arms
+
+
+def _hyperfine(path: Path) -> list[Run]:
+    try:
+        results = json.loads(path.read_bytes(), parse_int=float)["results"]
+        names = distinct_names(result["command"].strip() for result in results)
+        return [
+            run for name, result in zip(names, results, strict=True) for run in _runs(name, result)
+        ]
+    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+        raise ValueError(f"it is not JSON: {error}") from None
+    except (AttributeError, KeyError, TypeError):
+        raise ValueError(
+            "it is not an export of hyperfine, whose 'results' each have a 'command' and 'times'"
+        ) from None
+
+
+def _runs(name: str, result: dict[str, Any]) -> list[Run]:
+    times = result["times"]
+    codes = result.get("exit_codes", [0] * len(times))
+    if not times or len(codes) != len(times):
+        raise ValueError(f"{name!r} has {len(times)} times and {len(codes)} exit codes")
+    for place, time in enumerate(times, 1):
+        if not isinstance(time, float) or not math.isfinite(time):
+            raise ValueError(f"time {place} of {name!r} is {time!r}, not a finite number")
+    return [Run(name, OK if c == 0 else FAILED, t) for t, c in zip(times, codes, strict=True)]
