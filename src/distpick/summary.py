@@ -1,6 +1,7 @@
 """A result in words, for a terminal and for a notebook."""
 
 import math
+import re
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 MOST_ROWS = 30
 _MOST_NAMED = 10
 _HEADER = ("arm", "samples", "estimate", "low", "high")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def as_text(result: "Result") -> str:
@@ -57,7 +59,7 @@ def ranked(result: "Result") -> list[Any]:
 def printable(name: object) -> str:
     """A name as typed, but for control characters, which could drive a terminal."""
     lines = str(name).replace("\r\n", "\n")
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in lines)
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], lines)
 
 
 def _verdict(result: "Result") -> list[str]:
@@ -87,9 +89,12 @@ def _rows(result: "Result") -> list[tuple[str, ...]]:
 
 
 def _digits(estimates: list[float]) -> int:
-    """At least four significant digits, and enough to tell the estimates apart."""
+    """At least four significant digits, and enough to avoid 1e+04 and tell the estimates apart."""
     distinct = {x for x in estimates if math.isfinite(x)}
-    return next(d for d in range(4, 18) if len({f"{x:.{d}g}" for x in distinct}) == len(distinct))
+    least = max([4, *(len(f"{abs(x):.0f}") + 1 for x in distinct if abs(x) < 1e9)])
+    return next(
+        d for d in range(least, 18) if len({f"{x:.{d}g}" for x in distinct}) == len(distinct)
+    )
 
 
 def _left_out(result: "Result") -> list[str]:

@@ -1,7 +1,11 @@
 """Table files, CSV and Parquet. DuckDB reads them, and every cell stays text until asked for."""
 
 import glob
-from collections.abc import Iterable, Sequence
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,7 +23,6 @@ _MOST_TITLE_ROWS = 20
 # Padding short rows keeps DuckDB from skipping those that do not fit its guess at the layout.
 _CSV = """read_csv($path, header = false, all_varchar = true, null_padding = true,
     quote = '"', escape = '"', comment = '', parallel = false, hive_partitioning = false)"""
-_WELL_FORMED = "CSV text in UTF-8, with closed quotes and one kind of line ending"
 _PARQUET = "read_parquet($path, hive_partitioning = false)"
 
 
@@ -62,9 +65,12 @@ class Table:
         self.title_rows = 0
         self.is_parquet = path.suffix.lower() in (".parquet", ".pq")
         try:
-            self.names = self._load(glob.escape(str(path.absolute())), landmark)
+            with nullcontext(path) if self.is_parquet else _as_plain_text(path) as source:
+                self.names = self._load(glob.escape(str(source.absolute())), landmark)
+        except UnicodeError:
+            raise ValueError("it is not UTF-8 text: save it as CSV in UTF-8") from None
         except duckdb.Error as error:
-            wanted = "Parquet" if self.is_parquet else _WELL_FORMED
+            wanted = "Parquet" if self.is_parquet else "CSV with closed quotes and even rows"
             raise ValueError(f"it is not {wanted}. {_cause(error)}") from None
 
     def __len__(self) -> int:
@@ -88,19 +94,15 @@ class Table:
         """Leave out the rows that hold anything else in `column`."""
         other = f"coalesce(c{column}, '') != $text"
         if not self._rows(f"SELECT 1 FROM cells WHERE NOT {other} LIMIT 1", text=text):
-            found = self._distinct(column)
+            found = [text for (text,) in self._rows(_distinct(column, 1000))]
             raise ValueError(f"no row has {text!r} in {self._title(column)}, only {listed(found)}")
         self._rows(f"DELETE FROM cells WHERE {other}", text=text)
 
     def numbers(self, column: int) -> Floats:
         """Finite numbers, and NaN for each empty cell."""
-        number = f"TRY_CAST(c{column} AS DOUBLE)"
-        values = self._array(
-            f"CASE WHEN c{column} IS NULL THEN 'nan'::DOUBLE "
-            f"WHEN isfinite({number}) THEN {number} ELSE 'inf'::DOUBLE END"
-        )
-        if np.isinf(values).any():
-            place, text = self._cell(int(np.isinf(values).argmax()), column)
+        values = self._array(f"coalesce(TRY_CAST(c{column} AS DOUBLE), 'nan'::DOUBLE)")
+        if (bad := ~np.isfinite(values) & self._array(f"c{column} IS NOT NULL")).any():
+            place, text = self._cell(int(bad.argmax()), column)
             remedy = "leave the cell empty to skip it"
             if "," in text:
                 remedy = "write a decimal point, not a decimal comma, and no thousands separator"
@@ -117,11 +119,10 @@ class Table:
 
     def labels(self, column: int, needed: Any, most: int) -> tuple[list[str], Counts]:
         """The distinct texts in order, and each row's place among them, or -1 if it is empty."""
-        distinct = self._distinct(column, most + 1)
+        self._rows(f"CREATE TYPE label AS ENUM ({_distinct(column, most + 1)})")
+        [(distinct,)] = self._rows("SELECT enum_range(NULL::label)")
         if len(distinct) > most:
             raise ValueError(f"{self._title(column)} has more names than the limit of {most:,}")
-        texts = f"SELECT DISTINCT c{column} FROM cells WHERE c{column} IS NOT NULL ORDER BY 1"
-        self._rows(f"CREATE TYPE label AS ENUM ({texts})")
         codes = self._array(f"coalesce(enum_code(c{column}::label)::INTEGER, -1)")
         if (unnamed := needed & (codes < 0)).any():
             place, _ = self._cell(int(unnamed.argmax()), column)
@@ -140,16 +141,16 @@ class Table:
         if len(names) > MOST_COLUMNS:
             raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
         columns = [f"c{column}" for column in range(len(names))]
-        cells = ", ".join(f"nullif(trim({c}::VARCHAR), '') AS {c}" for c in columns)
+        cells = ", ".join(f"{_trimmed(f'{c}::VARCHAR')} AS {c}" for c in columns)
         header_row = 0
         if not self.is_parquet:
             header_row, names = self._header(top, landmark)
         self._rows(
-            f"CREATE TABLE cells AS FROM (SELECT row_number() OVER () AS line, {cells} "
-            f"FROM {source} AS file({', '.join(columns)})) "
-            f"WHERE line > {header_row} AND coalesce({', '.join(columns)}) IS NOT NULL",
+            f"CREATE TABLE cells AS SELECT {cells} FROM {source} AS file({', '.join(columns)})",
             path=path,
         )
+        empty = f"coalesce({', '.join(columns)}) IS NULL"
+        self._rows(f"DELETE FROM cells WHERE rowid < {header_row} OR {empty}")
         while not names[-1]:
             names.pop()
             if found := self._first(f"c{len(names)} IS NOT NULL", len(names)):
@@ -172,16 +173,12 @@ class Table:
         alike = [i for i, found in enumerate(self.names) if _fold(found) == _fold(name)]
         return [i for i in alike if self.names[i] == name] or alike
 
-    def _distinct(self, column: int, most: int = 1000) -> list[str]:
-        query = f"SELECT DISTINCT c{column} FROM cells WHERE c{column} IS NOT NULL"
-        return [text for (text,) in self._rows(f"FROM ({query} LIMIT {most}) ORDER BY 1")]
-
     def _first(self, condition: str, column: int) -> tuple[Any, ...] | None:
-        found = self._rows(f"SELECT line, c{column} FROM cells WHERE {condition} LIMIT 1")
+        found = self._rows(f"SELECT rowid + 1, c{column} FROM cells WHERE {condition} LIMIT 1")
         return found[0] if found else None
 
     def _cell(self, index: int, column: int) -> tuple[str, str]:
-        line, text = self._rows(f"SELECT line, c{column} FROM cells LIMIT 1 OFFSET {index}")[0]
+        line, text = self._rows(f"SELECT rowid + 1, c{column} FROM cells LIMIT 1 OFFSET {index}")[0]
         return f"row {line}, {self._title(column)},", text or ""
 
     def _title(self, column: int) -> str:
@@ -194,6 +191,27 @@ class Table:
         return self._db.execute(f"SELECT {expression} AS x FROM cells").fetchnumpy()["x"]
 
 
+@contextmanager
+def _as_plain_text(path: Path) -> Iterator[Path]:
+    """A copy with one kind of line ending, which DuckDB needs."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "table.csv")
+        with path.open(encoding="utf-8-sig") as text, copy.open("w", encoding="utf-8") as plain:
+            shutil.copyfileobj(text, plain)
+        yield copy
+
+
+def _distinct(column: int, most: int) -> str:
+    texts = f"SELECT DISTINCT c{column} FROM cells WHERE c{column} IS NOT NULL"
+    return f"FROM ({texts} LIMIT {most}) ORDER BY 1"
+
+
+def _trimmed(cell: str) -> str:
+    """SQL for a cell without outer spaces, or NULL. The test is much faster than the trimming."""
+    padded = f"prefix({cell}, ' ') OR suffix({cell}, ' ') OR {cell} = ''"
+    return f"CASE WHEN {padded} THEN nullif(trim({cell}), '') ELSE {cell} END"
+
+
 def _fold(name: str) -> str:
     return name.strip().casefold()
 
@@ -201,4 +219,4 @@ def _fold(name: str) -> str:
 def _cause(error: duckdb.Error) -> str:
     """DuckDB's message, without its advice on options that our users cannot set."""
     message = str(error).split("Possible")[0].split("The search space")[0]
-    return "DuckDB says: " + " ".join(message.split())[:400]
+    return "DuckDB says: " + " ".join(re.sub(r'"[^"]*table.csv"', "", message).split())[:400]

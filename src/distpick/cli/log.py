@@ -20,8 +20,8 @@ from distpick.cli.runs import FAILURES, LOST, OK, Run
 from distpick.cli.shell import Outcome
 from distpick.tables import check_size
 
-VERSION = "1"
-_BEFORE = ("distpick_log", "race", "run", "started", "arm", "measure", "timeout", "on_failure")
+MARK, VERSION = "distpick_log", "1"
+_BEFORE = (MARK, "race", "run", "started", "arm", "measure", "timeout", "on_failure")
 _AFTER = ("exit_code", "value", "status")
 _COLUMNS = [*_BEFORE, *_AFTER]
 _STATUSES = (OK, *FAILURES, LOST)
@@ -56,7 +56,7 @@ class Contents(NamedTuple):
 
 def is_log(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(32).lstrip(b'\xef\xbb\xbf"').startswith(_COLUMNS[0].encode())
+        return file.read(32).lstrip(b'\xef\xbb\xbf"').startswith(MARK.encode())
 
 
 def read_log(path: Path) -> Contents:
@@ -155,12 +155,12 @@ def _row(cells: Sequence[object]) -> bytes:
 
 def _parse(found: bytes) -> Contents:
     (_, header), *records = _records(found)
-    records = [(line, cells) for line, cells in records if any(cells)]
+    records = [(line, cells) for line, cells in records if any(map(str.strip, cells))]
     for line, (version, *_) in records:
-        if header[:1] == _COLUMNS[:1] and version.isdecimal() and version != VERSION:
+        if header[:1] == [MARK] and version.isdecimal() and version != VERSION:
             raise ValueError(f"line {line} is in log format {version}: upgrade distpick to read it")
     if header != _COLUMNS:
-        raise ValueError(f"it is not a log of `distpick run`, which starts {','.join(_COLUMNS)}")
+        raise ValueError(f"its first line must be that of a log, exactly: {','.join(_COLUMNS)}")
     rows: dict[int, tuple[Run, dict[str, str]]] = {}
     for line, cells in records:
         try:
@@ -181,7 +181,7 @@ def _parse(found: bytes) -> Contents:
 def _run(row: dict[str, str]) -> Run:
     status = row["status"] or LOST
     value = float(row["value"]) if status == OK else None
-    known = row["distpick_log"] == VERSION and row["on_failure"] in ("stop", "worst")
+    known = row[MARK] == VERSION and row["on_failure"] in ("stop", "worst")
     if not known or status not in _STATUSES or not math.isfinite(value or 0):
         raise ValueError(status)
     return Run(row["arm"].removeprefix("'"), status, value)

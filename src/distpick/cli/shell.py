@@ -38,8 +38,7 @@ def execute(command: str, from_stdout: bool, limit: float) -> Outcome:
         expired = threading.Event()
         start = time.perf_counter()
         process = subprocess.Popen(
-            command,
-            shell=True,
+            ["/bin/sh", "-c", "--", command],
             stdin=subprocess.DEVNULL,
             stdout=output if from_stdout else subprocess.DEVNULL,
             stderr=errors,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from distpick.cli.log import is_log, read_log
+from distpick.cli.log import MARK, is_log, read_log
 from distpick.cli.question import Question
 from distpick.cli.runs import FAILED, OK, Run, check_policy, distinct_names, mishaps, recordings
 from distpick.recordings import Recording
@@ -46,6 +46,9 @@ def read(path: Path, selection: Selection, question: Question) -> tuple[_Arms, l
 
 def _from_table(path: Path, selection: Selection, notes: list[str]) -> _Arms:
     table = Table(path, landmark=selection.values[0] if selection.values else "value")
+    if table.has(MARK):
+        # As a plain table it would lose its failed runs, which have no value.
+        raise ValueError(f"it is an edited log of `distpick run`, which must start with {MARK}")
     if table.title_rows:
         notes.append(f"Rows skipped above the header: {table.title_rows}.")
     if not (rows := len(table)):
@@ -109,7 +112,7 @@ def _wide(table: Table, selection: Selection, notes: list[str]) -> _Arms:
             empty += len(values) - len(arms[name].values)
     except ValueError as error:
         raise ValueError(
-            f"{error}.\nEach of these columns was read as an arm: {listed(table.names)}. Choose "
+            f"{error}. Each of these columns was read as an arm: {listed(table.names)}. Choose "
             "some with --value, once for each. For a row per value, give --arm and --value."
         ) from None
     notes.append("Each column was read as an arm, named by its first row.")
