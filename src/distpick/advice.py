@@ -23,8 +23,8 @@ def advised(result: Result) -> Result:
         needed = _samples_needed(result.reward.p, result.delta / (len(result.samples) - 1))
         if result.samples.get(result.leader, 0) < needed:
             advice = (
-                f"The {result.reward.p:g} quantile needs roughly {needed:,} samples of each arm "
-                "even if the arms do not overlap, and more if they do"
+                f"The {result.reward.p:g} quantile needs roughly {needed:,} samples of each arm, "
+                "and more if the arms overlap"
             )
             return replace(result, reason=f"{result.reason}. {advice}")
     return result

@@ -48,3 +48,6 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
+            if sys.stderr.isatty():
+                # Erase the line, where the terminal may have echoed a ^C.
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
