@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from distpick.arguments import Floats
 from distpick.empirical import Empirical
 from distpick.histogram import Bins, Histogram
 from distpick.laws import Law
@@ -9,6 +10,7 @@ from distpick.laws import Law
 # The integral of |histogram - density| is taken on at least this many slices in all.
 SLICES = 2**16
 _LEAST_SLICES_A_CELL = 8
+_MOST_MISFIT = 1e-3
 
 
 def ks_distance(sample: Empirical, target: Law) -> float:
@@ -46,7 +48,11 @@ class _SliceTable:
         cells = np.arange(len(bins.cuts) + 1)
         self._slices = max(_LEAST_SLICES_A_CELL, SLICES // bins.count)
         shares = np.linspace(0, 1, self._slices + 1)
-        mass = np.sort(np.diff(target.cdf(bins.position(cells[:, None], shares))))
+        ends = bins.position(cells[:, None], shares)
+        mass = np.diff(target.cdf(ends))
+        inner = slice(1, -1) if bins.tail_rate else slice(None)
+        _refuse_if_rough(target, ends[inner], mass[inner])
+        mass.sort()
         # Row i is shifted by 2i, so that one flat search serves all rows. The last column is an
         # end mark, which gives the keys the same shape as the running sums.
         self._shift = 2.0 * cells
@@ -59,3 +65,18 @@ class _SliceTable:
         at = self._keys.searchsorted(histogram.mass + self._shift)
         lighter_slices = at - self._row_starts
         return float(histogram.mass @ lighter_slices / self._slices - self._sums[at].sum())
+
+
+def _refuse_if_rough(target: Law, ends: Floats, mass: Floats) -> None:
+    """Slices cannot see detail finer than themselves, so a two-point Gauss rule looks for it."""
+    if isinstance(target, Empirical):
+        return
+    widths = np.diff(ends)
+    nodes = [ends[:, :-1] + widths * (0.5 + side / np.sqrt(12)) for side in (-1, 1)]
+    misfit = np.abs(widths * np.mean([target.pdf(x) for x in nodes], axis=0) - mass)
+    # A slice errs by no more than the histogram's mass in it, so a lone spike or pole is harmless.
+    if np.fmin(misfit, 10 / mass.size).sum() > _MOST_MISFIT:
+        raise ValueError(
+            f"target has a density that varies within {widths.max():.2g}, too finely to integrate: "
+            "use a smoother target, a narrower support, or KS"
+        )

@@ -75,7 +75,9 @@ class Empirical:
 
     def ppf(self, p: ArrayLike) -> Any:
         """The least x with F(x) ≥ p, among the points that have mass."""
-        return self.values[self.steps[1:].searchsorted(np.maximum(p, np.finfo(float).tiny))]
+        # Counts add up exactly, but 0.7 + 0.1 falls just short of 0.8.
+        level = np.multiply(p, 1 - 1e-14 if self.weights.dtype == float else 1)
+        return self.values[self.steps[1:].searchsorted(np.maximum(level, np.finfo(float).tiny))]
 
     def mean(self) -> float:
         return float(self.weights @ self.values / self.total)

@@ -14,6 +14,9 @@ from distpick.empirical import Atoms, Empirical
 MOST_ATOMS = 2**17
 NEGLIGIBLE = 1e-18
 
+# What SciPy itself allows a table of probabilities to miss.
+_LOST_MASS = 2e-5
+
 _CLASSIC = (stats.rv_continuous, stats.rv_discrete)
 
 
@@ -87,20 +90,34 @@ def as_law(owner: str, source: Any) -> Law | None:
         raise ValueError(f"{owner} is a class: write {source.__name__}(...) with its parameters")
     if isinstance(getattr(source, "dist", source), _CLASSIC) or hasattr(source, "iccdf"):
         law = SciPyLaw(owner, source)
-        return _tabulate(law) if law.discrete else law
+        return _discrete(owner, law) if law.discrete else law
     return None
 
 
-def _tabulate(law: SciPyLaw) -> Law:
+def _discrete(owner: str, law: SciPyLaw) -> Law:
+    # SciPy subtracts `loc` before it looks a point up, and rounding then misses the point.
+    source, shift = law.source, 0.0
+    if hasattr(source, "kwds"):
+        shapes, keywords = source.args[: source.dist.numargs], dict(source.kwds)
+        shift = keywords.pop("loc", sum(source.args[len(shapes) :]))
+        source = source.dist(*shapes, **keywords)
+    if (table := _tabulate(SciPyLaw(owner, source))) is None:
+        if shift % 1:
+            raise ValueError(f"{owner} is too wide for a table, so its loc must be a whole number")
+        return law
+    values, mass = table
+    if not abs(mass.sum() - 1) < _LOST_MASS:
+        raise ValueError(f"{owner} has probabilities that sum to {mass.sum():.6g}, not to 1")
+    return Empirical(Atoms(values[mass > 0] + float(shift)), mass[mass > 0])
+
+
+def _tabulate(law: SciPyLaw) -> tuple[Floats, Floats] | None:
     listed = getattr(law.source, "dist", law.source)
     if hasattr(listed, "xk"):
-        shift = law.source.support()[0] - listed.xk[0]
-        values, mass = listed.xk + shift, listed.pk
-    else:
-        reach = 16
-        while law.cdf(law.median - reach - 1) + law.sf(law.median + reach) > NEGLIGIBLE:
-            if (reach := 2 * reach) > MOST_ATOMS / 2:
-                return law
-        values = law.median + np.arange(-reach, reach + 1)
-        mass = law.pmf(values)
-    return Empirical(Atoms(values[mass > 0].astype(float)), mass[mass > 0])
+        return listed.xk, listed.pk
+    reach = 16
+    while law.cdf(law.median - reach - 1) + law.sf(law.median + reach) > NEGLIGIBLE:
+        if (reach := 2 * reach) > MOST_ATOMS / 2:
+            return None
+    values = law.median + np.arange(-reach, reach + 1)
+    return values, law.pmf(values)

@@ -1,5 +1,6 @@
 """What is kept of an arm's samples: the values themselves, or counts drawn in their place."""
 
+import math
 from typing import Protocol
 
 import numpy as np
@@ -32,7 +33,8 @@ class Recorded:
 
     def __init__(self) -> None:
         self.size = 0
-        self._sum = 0.0
+        # The sum and what rounding took from it, or a large offset would swamp the mean.
+        self._sum = self._lost = 0.0
         self._atoms = Atoms(np.empty(0))
         self._weights: Counts = np.empty(0, np.int64)
         self._unsorted: list[tuple[Floats, Counts]] = []
@@ -42,7 +44,9 @@ class Recorded:
         if counts is None:
             counts = np.broadcast_to(np.int64(1), values.shape)
         self.size += int(counts.sum())
-        self._sum += float(values @ counts)
+        parts = self._sum, self._lost, float((values * counts).sum())
+        self._sum = sum(parts)
+        self._lost = math.fsum([*parts, -self._sum]) if math.isfinite(self._sum) else 0.0
         self._unsorted.append((values, counts))
         if self._binned:
             edges, binned = self._binned

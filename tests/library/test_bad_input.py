@@ -81,6 +81,7 @@ def tv(target, support):
         (lambda rng, size: np.ma.masked_all(size), MEAN, "NaN"),
         ([0.1, 0.2], MEAN, "Resample"),
         (stats.beta, MEAN, "parameters"),
+        (stats.yulesimon(1.5, loc=0.1), MEAN, "whole number"),
         (stats.Normal, MEAN, "class"),
         (stats.beta(-1, 1), MEAN, "valid"),
         (stats.norm([0, 1]), MEAN, "scalar"),

@@ -8,7 +8,7 @@ from scipy import integrate, stats
 
 import distpick as dp
 from distpick.distances import ks_distance
-from distpick.empirical import Empirical
+from distpick.empirical import Atoms, Empirical
 from distpick.histogram import Bins, Histogram
 
 samples = st.lists(st.integers(0, 8).map(lambda k: k / 2 - 1), min_size=1, max_size=30)
@@ -99,6 +99,27 @@ def test_tv_of_a_histogram_against_quadrature(bins, target):
     expected = np.abs(histogram.pdf(middles) - target.pdf(middles)) @ np.diff(x) / 2
     found = dp.TV(target, support=dp.Unbounded(1, 1, 1)).value(histogram)
     assert found == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_target_finer_than_the_slices_is_refused_but_jumps_and_poles_are_not():
+    def from_flat(target):
+        return dp.TV(target, support=dp.Bounded(0, 1, 1)).value(
+            Histogram(Bins(0, 1, 1), np.ones(1))
+        )
+
+    def comb(teeth):
+        return stats.rv_histogram((np.tile([1, 0, 0, 0], teeth), np.linspace(0, 1, 4 * teeth + 1)))
+
+    assert from_flat(comb(10)) == pytest.approx(0.75, abs=1e-3)
+    # The arcsine density is under 1 within s/2 of the centre, where s = √(1 - 4/π²).
+    s = np.sqrt(1 - 4 / np.pi**2)
+    assert from_flat(stats.arcsine()) == pytest.approx(s - 2 / np.pi * np.arcsin(s))
+    with pytest.raises(ValueError, match="target has a density that varies"):
+        from_flat(comb(2**16))
+
+
+def test_a_quantile_of_listed_probabilities_survives_rounding():
+    assert Empirical(Atoms(np.arange(3.0)), np.array([0.7, 0.1, 0.2])).ppf(0.8) == 1
 
 
 @pytest.mark.parametrize("bins", [Bins(2, 5, 3), Bins(-2, 2, 4, 0.7)])

@@ -30,6 +30,13 @@ def test_a_recorded_tally_does_not_care_when_it_is_read(batches, reads):
     assert tally.mean() == pytest.approx(values.mean())
 
 
+def test_a_mean_far_from_zero_keeps_its_digits():
+    tally = Recorded()
+    for _ in range(20_000):
+        tally.add(np.array([1e12 + 0.49]))
+    assert tally.mean() - 1e12 == pytest.approx(0.49, abs=3e-4)
+
+
 def test_split_bins_are_multinomial_and_keep_earlier_counts():
     law, rng = as_law("arm", stats.norm()), np.random.default_rng(0)
     coarse, fine = np.array([0.0]), np.array([-1, -0.5, 0, 0.3, 2])
@@ -54,6 +61,9 @@ def test_split_bins_are_multinomial_and_keep_earlier_counts():
         (stats.geom(0.01, loc=-1), 99),
         (stats.poisson(1e6), 1e6),
         (stats.bernoulli(0.25, loc=0.5), 0.75),
+        (stats.bernoulli(0.6, loc=0.1), 0.7),
+        (stats.binom(10, 0.5, 0.1), 5.1),
+        (stats.poisson(mu=3, loc=0.3), 3.3),
         (stats.skellam(2, 5), -3),
         (stats.Binomial(n=10, p=0.3), 3),
         (stats.rv_discrete(values=([0.25, 7.5], [0.5, 0.5])), 3.875),
