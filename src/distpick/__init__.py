@@ -12,6 +12,7 @@ from distpick.rewards.cvar import CVaR
 from distpick.rewards.distance import KS, TV
 from distpick.rewards.moments import Mean, MeanVariance
 from distpick.rewards.quantile import Quantile
+from distpick.subsets import best_subset
 from distpick.supports import Bounded, Countable, Finite, Unbounded
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Race",
     "Resample",
     "Unbounded",
+    "best_subset",
     "compare",
     "identify",
 ]

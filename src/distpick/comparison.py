@@ -29,6 +29,7 @@ def compare(
     minimize: Reward | None = None,
     delta: float = 0.05,
     epsilon: float = 0.0,
+    top: int | None = None,
     rng: int | np.random.Generator | None = None,
 ) -> Result:
     """Certify the best arm from values that were already recorded, if they suffice.
@@ -38,6 +39,7 @@ def compare(
         maximize, minimize: the reward. Give exactly one.
         delta: the greatest allowed chance of certifying a wrong arm.
         epsilon: an arm this close to the best, in the reward's units, counts as right.
+        top: name this many arms, as a tuple, instead of one.
         rng: only KS and TV to a fixed target use it, to shuffle the values. For these, delta
             covers one call, on a number of values that was chosen without looking at them.
     """
@@ -49,7 +51,13 @@ def compare(
         if not len(recordings[name].values):
             raise ValueError(f"arm {name!r} has no values: leave it out")
     return judge(
-        recordings, maximize=maximize, minimize=minimize, delta=delta, epsilon=epsilon, rng=rng
+        recordings,
+        maximize=maximize,
+        minimize=minimize,
+        delta=delta,
+        epsilon=epsilon,
+        top=top,
+        rng=rng,
     )
 
 
@@ -60,6 +68,7 @@ def judge(
     minimize: Reward | None = None,
     delta: float,
     epsilon: float,
+    top: int | None = None,
     rng: int | np.random.Generator | None = None,
     sequential: bool = False,
     reason: str = TOO_FEW,
@@ -70,7 +79,7 @@ def judge(
     record, however its size was chosen.
     """
     question = pose(
-        list(recordings), maximize, minimize, delta, epsilon, "evidence", None, None, rng
+        list(recordings), maximize, minimize, delta, epsilon, "evidence", None, None, rng, top
     )
     for name, recording in recordings.items():
         question.reward.check_values(f"arm {name!r}", recording.values)

@@ -9,8 +9,8 @@ from distpick.arguments import number, one_of, whole_number
 from distpick.result import ArmSummary, Result
 from distpick.rewards.base import Reward
 from distpick.scores import Score
-from distpick.strategies import STRATEGIES
-from distpick.strategies.base import Goal, Pull, Standing, Winner
+from distpick.strategies import STRATEGIES, StrategyType
+from distpick.strategies.base import Goal, Guess, Pull, Standing, Winners, best_of
 from distpick.tallies import Tally
 
 
@@ -20,10 +20,11 @@ class Question(NamedTuple):
     names: tuple[Hashable, ...]
     reward: Reward
     sign: int
-    method: str
+    strategy: StrategyType
     goal: Goal
-    max_samples: int | None
     seed: int
+    # Whether one draw scores many arms, so that samples do not add up over them.
+    joint: bool = False
 
 
 def pose(
@@ -36,6 +37,7 @@ def pose(
     max_samples: object,
     growth: object,
     rng: Any,
+    top: object = None,
 ) -> Question:
     if len(names) < 2 or len(set(names)) < len(names):
         raise ValueError(f"arms must have two or more distinct names, not {list(names)!r}")
@@ -50,16 +52,13 @@ def pose(
         number("delta", delta, above=0, below=1),
         number("epsilon", epsilon, at_least=0),
         None if growth is None else number("growth", growth, at_least=0),
-    )
-    return Question(
-        tuple(names),
-        reward,
-        sign,
-        one_of("method", method, tuple(STRATEGIES)),
-        goal,
         None if max_samples is None else whole_number("max_samples", max_samples, at_least=1),
-        _seed(rng),
+        None if top is None else whole_number("top", top, at_least=1),
     )
+    if goal.winners >= len(names):
+        raise ValueError(f"top must be less than the number of arms, {len(names)}, not {top!r}")
+    strategy = STRATEGIES[one_of("method", method, tuple(STRATEGIES))]
+    return Question(tuple(names), reward, sign, strategy, goal, _seed(rng))
 
 
 def _seed(rng: Any) -> int:
@@ -77,62 +76,79 @@ class Loop:
     def __init__(self, question: Question, tallies: Sequence[Tally], cap: int) -> None:
         self._question = question
         self._tallies = tallies
-        self._budget = question.max_samples or cap
+        self._budget = question.goal.max_samples or cap
+        # A cap guards memory, so it counts every stored score even where a budget counts draws.
+        self._spent = max if question.joint and question.goal.max_samples else sum
         self._reward = question.reward.toward(question.sign)
         scores = [Score(self._reward, question.sign, tally) for tally in tallies]
-        goal = question.goal._replace(budget=self._budget)
-        self._strategy = STRATEGIES[question.method](scores, goal)
-        self._move: Pull | Winner | None = None
+        self._strategy = question.strategy(scores, question.goal._replace(budget=self._budget))
+        self._move: Pull | Winners | Guess | None = None
         self._looked_at = -1
 
     def next_pull(self) -> Pull | None:
         """None once the race is over. A certificate is final."""
-        total = sum([tally.size for tally in self._tallies])
-        if total != self._looked_at and not isinstance(self._move, Winner):
+        total = self._spent([tally.size for tally in self._tallies])
+        if total != self._looked_at and not isinstance(self._move, Winners):
             self._move, self._looked_at = self._strategy.look(), total
         if not isinstance(self._move, Pull) or total >= self._budget:
             return None
-        return Pull(self._move.arm, min(self._move.samples, self._budget - total))
+        if self._move.samples > self._budget - total:
+            return self._move._replace(samples=self._budget - total)
+        return self._move
 
     def result(self) -> Result:
         running = self.next_pull() is not None
         question, standings = self._question, self._strategy.standings()
-        contenders = [arm for arm, row in enumerate(standings) if row.contending]
-        winner = self._move.arm if isinstance(self._move, Winner) else None
-        seen = [arm for arm in contenders if self._tallies[arm].size]
-        leader = winner
-        if winner is None:
-            leader = max(seen, key=lambda arm: standings[arm].estimate, default=None)
-        elif winner not in contenders:
-            contenders = sorted([*contenders, winner])
+        certified = isinstance(self._move, Winners)
+        leaders = self._leaders(standings)
+        names = tuple(question.names[arm] for arm in leaders)
+        answer = names if question.goal.top else next(iter(names), None)
+        rows = zip(question.names, self._tallies, standings, strict=True)
         return Result(
-            status="undecided" if winner is None else "certified",
-            reason=self._reason(winner is not None, running),
-            best=None if winner is None else question.names[winner],
-            leader=None if leader is None else question.names[leader],
-            contenders=tuple(question.names[arm] for arm in contenders),
+            status="certified" if certified else "undecided",
+            reason=self._reason(running),
+            best=answer if certified else None,
+            leader=answer,
+            contenders=tuple(
+                name
+                for name, row in zip(question.names, standings, strict=True)
+                if row.contending or name in names
+            ),
             reward=question.reward,
             delta=question.goal.delta,
             epsilon=question.goal.epsilon,
             seed=question.seed,
             _maximize=question.sign > 0,
-            _arms={
-                name: self._summary(tally, row)
-                for name, tally, row in zip(question.names, self._tallies, standings, strict=True)
-            },
+            _arms={name: self._summary(tally, row) for name, tally, row in rows},
+            _top=question.goal.top,
+            _joint=question.joint,
         )
+
+    def _leaders(self, standings: list[Standing]) -> Sequence[int]:
+        if isinstance(self._move, Guess):
+            return [self._move.arm]
+        arms: Sequence[int] = [
+            arm for arm, row in enumerate(standings) if row.contending and self._tallies[arm].size
+        ]
+        if isinstance(self._move, Winners):
+            arms = self._move.arms
+        return best_of(arms, self._question.goal.winners, lambda arm: standings[arm].estimate)
 
     def _summary(self, tally: Tally, row: Standing) -> ArmSummary:
         sign, (least, most) = self._question.sign, self._reward.range
         low, high = sorted((sign * row.low, sign * row.high))
         return ArmSummary(tally.size, sign * row.estimate, max(low, least), min(high, most))
 
-    def _reason(self, certified: bool, running: bool) -> str:
-        if certified:
+    def _reason(self, running: bool) -> str:
+        if isinstance(self._move, Winners):
             return "the stopping rule was met"
+        if isinstance(self._move, Guess):
+            return (
+                "the fixed budget was spent, and this method names a leader without a certificate"
+            )
         if running:
             return "the race is still running"
-        if self._question.max_samples:
+        if self._question.goal.max_samples:
             return f"max_samples={self._budget:,} was reached: raise it, or set epsilon"
         return (
             f"the cap of {self._budget:,} samples was reached, so the best arms may be tied: "

@@ -49,7 +49,8 @@ def plot_result(result: Result, ax: Axes | None) -> Axes:
 def _title(result: Result, shown: int) -> str:
     if result.status == "certified":
         within = f" to within {result.epsilon:g}" if result.epsilon else ""
-        title = f"{printable(result.best)} is certified{within}"
+        verb = "are" if len(result._leaders) > 1 else "is"
+        title = f"{', '.join(map(printable, result._leaders))} {verb} certified{within}"
     else:
         title = f"Undecided, with {len(result.contenders):,} in contention"
     total = len(result.samples)

@@ -1,6 +1,6 @@
 """The two ways to run a race: the library draws the samples, or the caller does."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from distpick.arms import REAL_VALUE_CAP, open_arm
 from distpick.loop import Loop, pose
 from distpick.result import Result
 from distpick.rewards.base import Reward
+from distpick.strategies.base import Pull
 from distpick.tallies import Recorded
 
 
@@ -24,6 +25,7 @@ def identify(
     method: str = "evidence",
     max_samples: int | None = None,
     growth: float | None = None,
+    top: int | None = None,
     rng: int | np.random.Generator | None = None,
 ) -> Result:
     """Sample `arms` until the best one is certified, or the budget ends.
@@ -34,14 +36,16 @@ def identify(
         delta: the greatest allowed chance of certifying a wrong arm.
         epsilon: an arm this close to the best, in the reward's units, counts as right.
         method: "evidence", or the paper's "lucb" or "elimination", which need far more samples.
+            "successive-rejects" spends `max_samples` and names a leader, with no certificate.
         max_samples: the budget over all arms. Without one, a cap ends a tie.
         growth: the size of a batch over the arm's samples so far. 0 is one at a time.
+        top: name this many arms, as a tuple, instead of one. For "evidence" and "lucb".
         rng: a seed or a generator. `rng=result.seed` repeats a run.
     """
     if not isinstance(arms, Mapping):
         raise ValueError(f"arms must be a dict from name to arm, not {type(arms).__name__}")
     question = pose(
-        list(arms), maximize, minimize, delta, epsilon, method, max_samples, growth, rng
+        list(arms), maximize, minimize, delta, epsilon, method, max_samples, growth, rng, top
     )
     streams = np.random.default_rng(question.seed).spawn(len(arms))
     opened = [
@@ -49,8 +53,13 @@ def identify(
         for (name, source), stream in zip(arms.items(), streams, strict=True)
     ]
     loop = Loop(question, [arm.tally for arm in opened], min(arm.cap for arm in opened))
+    return run(loop, lambda pull: opened[pull.arm].draw(pull.samples))
+
+
+def run(loop: Loop, sample: Callable[[Pull], None]) -> Result:
+    """Serve the loop's pulls until it ends."""
     while pull := loop.next_pull():
-        opened[pull.arm].draw(pull.samples)
+        sample(pull)
     return loop.result()
 
 
@@ -71,12 +80,13 @@ class Race:
         method: str = "evidence",
         max_samples: int | None = None,
         growth: float | None = None,
+        top: int | None = None,
         rng: int | np.random.Generator | None = None,
     ) -> None:
         if isinstance(arms, str) or not isinstance(arms, Iterable):
             raise ValueError(f"arms must be a list of names, not {arms!r}")
         self._question = pose(
-            list(arms), maximize, minimize, delta, epsilon, method, max_samples, growth, rng
+            list(arms), maximize, minimize, delta, epsilon, method, max_samples, growth, rng, top
         )
         self._tallies = {name: Recorded() for name in self._question.names}
         self._loop = Loop(self._question, list(self._tallies.values()), REAL_VALUE_CAP)

@@ -24,7 +24,10 @@ class ArmSummary(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """`best` is the certified arm, or None. `leader` has the best estimate, certified or not."""
+    """`best` is the certified arm, or None. `leader` has the best estimate, certified or not.
+
+    With `top`, both are tuples.
+    """
 
     status: Literal["certified", "undecided"]
     reason: str
@@ -37,6 +40,8 @@ class Result:
     seed: int
     _maximize: bool
     _arms: dict[Hashable, ArmSummary]
+    _top: int | None = None
+    _joint: bool = False
     # The reward as the command line names it.
     _label: str = ""
 
@@ -46,7 +51,7 @@ class Result:
 
     @property
     def total_samples(self) -> int:
-        return sum(self.samples.values())
+        return (max if self._joint else sum)(self.samples.values())
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -61,6 +66,10 @@ class Result:
         from distpick.plot import plot_result
 
         return plot_result(self, ax)
+
+    @property
+    def _leaders(self) -> tuple[Any, ...]:
+        return self.leader if self._top else (self.leader,)
 
     @property
     def _goal(self) -> str:

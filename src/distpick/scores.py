@@ -26,5 +26,10 @@ class Score:
     def radius(self, nats: float) -> float:
         return self.reward.radius(nats, self.tally.size)
 
+    def interval(self, nats: float) -> tuple[float, float, float]:
+        """The estimate, and the two ends of the paper's interval around it."""
+        estimate, radius = self.estimate(nats), self.radius(nats)
+        return estimate, estimate - radius, estimate + radius
+
     def evidence(self, nats: float) -> Evidence:
         return signed(self.reward.evidence(self.tally, nats), self.sign)

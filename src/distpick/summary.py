@@ -51,7 +51,7 @@ def ranked(result: "Result") -> list[Any]:
     def place(name: Any) -> tuple[bool, bool, float]:
         arm = result._arms[name]
         estimate = sign * arm.estimate if arm.samples else math.inf
-        return name != result.leader, name not in contenders, estimate
+        return name not in result._leaders, name not in contenders, estimate
 
     return sorted(result._arms, key=place)[:MOST_ROWS]
 
@@ -63,20 +63,28 @@ def printable(name: object) -> str:
 
 
 def _verdict(result: "Result") -> list[str]:
+    several = len(result._leaders) > 1
+    goal = f"{result._top} arms with the {result._goal}" if several else result._goal
     if result.status == "certified":
-        claim = f"is within {result.epsilon:g} of" if result.epsilon else "has"
+        claim = (
+            f"is within {result.epsilon:g} of the {goal}" if result.epsilon else f"has the {goal}"
+        )
+        if several:
+            claim = f"are the {goal}" + f", to within {result.epsilon:g}" * bool(result.epsilon)
         return [
-            f"Certified: {result.best!r} {claim} the {result._goal}.",
+            f"Certified: {_listed(result._leaders)} {claim}.",
             "If the draws are independent, the chance of a wrong certificate is at most "
             f"{result.delta:g}.",
         ]
-    named = ", ".join(map(repr, result.contenders[:_MOST_NAMED]))
-    if (more := len(result.contenders) - _MOST_NAMED) > 0:
-        named += f" and {more:,} more"
     return [
         *f"Undecided: {result.reason}.".replace(". ", ".\n").split("\n"),
-        f"Contenders for the {result._goal}: {named}.",
+        f"Contenders for the {goal}: {_listed(result.contenders)}.",
     ]
+
+
+def _listed(names: tuple[Any, ...]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(map(repr, names[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
 
 
 def _rows(result: "Result") -> list[tuple[str, ...]]:

@@ -42,6 +42,7 @@ _OPTIONS = [
     click.option(
         "--epsilon", default=0.0, help="Accept an arm this close to the best, in reward units."
     ),
+    click.option("--top", type=click.IntRange(1), metavar="K", help="Name the best K arms."),
     click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
 ]
 
@@ -54,6 +55,7 @@ class Question:
     bounds: tuple[float, float] | None
     delta: float
     epsilon: float
+    top: int | None = None
 
     def check(self, name: Hashable, values: Floats) -> None:
         if self.bounds and len(values):
@@ -75,6 +77,7 @@ class Question:
             minimize=self.reward if self.goal == "minimize" else None,
             delta=self.delta,
             epsilon=self.epsilon,
+            top=self.top,
             sequential=True,
             reason=reason.replace("set epsilon", "set --epsilon"),
         )
@@ -90,7 +93,7 @@ def answers(command: Callable[..., tuple[Result, Sequence[str]]]) -> Callable[..
 
     @wraps(command)
     def wrapped(as_json: bool, **options: Any) -> None:
-        shared = ("minimize", "maximize", "bounds", "target", "delta", "epsilon")
+        shared = ("minimize", "maximize", "bounds", "target", "delta", "epsilon", "top")
         try:
             question = _pose(*map(options.pop, shared))
             result, notes = command(question, **options)
@@ -114,6 +117,7 @@ def _pose(
     target: str | None,
     delta: float,
     epsilon: float,
+    top: int | None,
 ) -> Question:
     if (minimize is None) == (maximize is None):
         raise ValueError(f"give exactly one of --minimize and --maximize, with {_REWARDS}")
@@ -129,6 +133,7 @@ def _pose(
         bounds,
         number("--delta", delta, above=0, below=1),
         number("--epsilon", epsilon, at_least=0),
+        top,
     )
 
 

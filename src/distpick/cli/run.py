@@ -112,7 +112,8 @@ def race(
             if question.epsilon:
                 # An arm may rest only once it is beaten outright, or the race could stall on it.
                 result = replace(question, epsilon=0).answer(recordings(names, runs))
-            contenders = result.contenders if len(result.contenders) > 1 else names
+            undecided = len(result.contenders) > (question.top or 1)
+            contenders = result.contenders if undecided else names
             for _ in range(max(1, int(_GROWTH * max(result.samples.values())))):
                 for place in rng.permutation(len(contenders)):
                     if max_samples and samples >= max_samples:

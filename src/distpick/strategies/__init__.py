@@ -7,9 +7,13 @@ from distpick.strategies.base import Goal, Strategy
 from distpick.strategies.elimination import Elimination
 from distpick.strategies.evidence import EvidenceRace
 from distpick.strategies.lucb import LUCB
+from distpick.strategies.successive_rejects import SuccessiveRejects
 
-STRATEGIES: dict[str, Callable[[Sequence[Score], Goal], Strategy]] = {
+StrategyType = Callable[[Sequence[Score], Goal], Strategy]
+
+STRATEGIES: dict[str, StrategyType] = {
     "evidence": EvidenceRace,
     "lucb": LUCB,
     "elimination": Elimination,
+    "successive-rejects": SuccessiveRejects,
 }

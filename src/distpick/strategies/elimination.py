@@ -5,11 +5,12 @@ from math import ceil, log
 
 from distpick.bounds import union_nats
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winner
+from distpick.strategies.base import Goal, Pull, Standing, Winners
 
 
 class Elimination:
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
+        goal.require_one_winner("elimination")
         scores[0].reward.require_constant()
         self._scores = scores
         self._goal = goal
@@ -17,7 +18,7 @@ class Elimination:
         self._survivors = list(range(len(scores)))
         self._intervals = [Standing()] * len(scores)
 
-    def look(self) -> Pull | Winner:
+    def look(self) -> Pull | Winners:
         while True:
             radius = 2.0**-self._phase
             planned = ceil(self._scores[0].reward.sample_size(self._phase_nats(), radius))
@@ -35,7 +36,7 @@ class Elimination:
             estimates = {arm: self._scores[arm].estimate(nats) for arm, nats in levels.items()}
             leader = self._end_phase(estimates, radius)
             if len(self._survivors) == 1 or 2 * radius <= self._goal.epsilon:
-                return Winner(leader)
+                return Winners((leader,))
             self._phase += 1
 
     def standings(self) -> list[Standing]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from distpick.bounds import union_nats
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winner
+from distpick.strategies.base import Goal, Pull, Standing, Winners, best_of, contending_by_intervals
 
 DEFAULT_GROWTH = 0.01
 
@@ -16,17 +16,18 @@ class LUCB:
         self._goal = goal
         self._growth = DEFAULT_GROWTH if goal.growth is None else goal.growth
 
-    def look(self) -> Pull | Winner:
+    def look(self) -> Pull | Winners:
         sizes = [score.tally.size for score in self._scores]
         if 0 in sizes:
             return Pull(sizes.index(0), 1)
         total = sum(sizes)
         estimates, lows, highs = zip(*[self._interval(s, total) for s in self._scores], strict=True)
-        leader = estimates.index(max(estimates))
-        rivals = [arm for arm in range(len(sizes)) if arm != leader]
-        challenger = max(rivals, key=highs.__getitem__)
+        ranked = best_of(range(len(sizes)), len(sizes), estimates.__getitem__)
+        leaders, rivals = ranked[: self._goal.winners], ranked[self._goal.winners :]
+        leader = min(leaders, key=lows.__getitem__)
+        challenger = max(sorted(rivals), key=highs.__getitem__)
         if lows[leader] >= highs[challenger] - self._goal.epsilon:
-            return Winner(leader)
+            return Winners(tuple(leaders))
         size, arm = min((sizes[leader], leader), (sizes[challenger], challenger))
         return Pull(arm, max(1, int(self._growth * size)))
 
@@ -36,13 +37,10 @@ class LUCB:
             Standing(*self._interval(score, total)) if score.tally.size else Standing()
             for score in self._scores
         ]
-        bar = max(row.low for row in rows)
-        return [row._replace(contending=row.high > bar or row.low == bar) for row in rows]
+        return contending_by_intervals(rows, self._goal.winners)
 
     def _interval(self, score: Score, total: int) -> tuple[float, float, float]:
         # The level at t ≥ n pulls is stricter than the one at n, so a union over n covers every
         # t. That argument needs an estimate that ignores the level; otherwise use n itself.
         step = score.tally.size if score.depends_on_level else total
-        nats = union_nats(self._goal.delta, len(self._scores), step)
-        estimate, radius = score.estimate(nats), score.radius(nats)
-        return estimate, estimate - radius, estimate + radius
+        return score.interval(union_nats(self._goal.delta, len(self._scores), step))

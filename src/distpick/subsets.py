@@ -1,0 +1,103 @@
+"""The best set of items, by a reward of their combined value."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from distpick.arguments import Floats, finite_values, whole_number
+from distpick.arms import REAL_VALUE_CAP, Sampler
+from distpick.loop import Loop, pose
+from distpick.race import run
+from distpick.result import Result
+from distpick.rewards.base import Reward
+from distpick.strategies.base import Pull
+from distpick.strategies.joint import JointElimination
+from distpick.tallies import Recorded
+
+MOST_SUBSETS = 2000
+
+Subset = tuple[int, ...]
+
+
+def best_subset(
+    draw: Sampler,
+    subsets: Iterable[Sequence[int]],
+    *,
+    combine: Callable[..., Any] = np.sum,
+    maximize: Reward | None = None,
+    minimize: Reward | None = None,
+    delta: float = 0.05,
+    epsilon: float = 0.0,
+    max_samples: int | None = None,
+    growth: float | None = None,
+    rng: int | np.random.Generator | None = None,
+) -> Result:
+    """Draw all items jointly until the subset with the best combined value is certified.
+
+    Args:
+        draw: `draw(rng, size)` gives shape (size, items). Rows must be independent; columns may
+            depend on each other in any way.
+        subsets: up to 2,000 sequences of column numbers. The result names them as tuples.
+        combine: `combine(values, axis=1)` turns a subset's columns into one value per row.
+        max_samples: the budget in joint draws, which `result.total_samples` counts too.
+
+    The other options are those of `identify`.
+    """
+    if not callable(draw):
+        raise ValueError(f"draw must be a function f(rng, size), not {type(draw).__name__}")
+    _check_combine(combine)
+    names = _as_subsets(subsets)
+    question = pose(names, maximize, minimize, delta, epsilon, "evidence", max_samples, growth, rng)
+    question = question._replace(strategy=JointElimination, joint=True)
+    stream, tallies = np.random.default_rng(question.seed), [Recorded() for _ in names]
+    columns = 1 + max(map(max, names))
+
+    def sample(pull: Pull) -> None:
+        rows = _joint_draws(draw, stream, pull.samples, columns)
+        for arm in (pull.arm, *pull.alongside):
+            owner = f"subset {names[arm]}"
+            values = finite_values(owner, combine(rows[:, names[arm]], axis=1))
+            if len(values) != len(rows):
+                raise ValueError(f"combine must give one value per row, but gave {len(values)}")
+            question.reward.check_values(owner, values)
+            tallies[arm].add(values)
+
+    return run(Loop(question, tallies, REAL_VALUE_CAP), sample)
+
+
+def _as_subsets(subsets: Iterable[Sequence[int]]) -> list[Subset]:
+    try:
+        listed = [tuple(subset) for subset in islice(subsets, MOST_SUBSETS + 1)]
+    except TypeError:
+        raise ValueError(
+            "subsets must be sequences of column numbers, such as [(0, 1), (0, 2)]"
+        ) from None
+    if len(listed) > MOST_SUBSETS:
+        raise ValueError(f"subsets has more than the limit of {MOST_SUBSETS:,}")
+    names = [tuple(whole_number("an item in subsets", i, at_least=0) for i in s) for s in listed]
+    for name in names:
+        if not name or len(set(name)) < len(name):
+            raise ValueError(f"subsets has {name}: each needs one or more distinct items")
+    return names
+
+
+def _check_combine(combine: Callable[..., Any]) -> None:
+    try:
+        # Some built-in functions have no signature to check.
+        with suppress(ValueError):
+            inspect.signature(combine).bind("values", axis=1)
+    except TypeError:
+        raise ValueError("combine must take (values, axis), as np.sum and np.max do") from None
+
+
+def _joint_draws(draw: Sampler, rng: np.random.Generator, size: int, columns: int) -> Floats:
+    rows = np.asanyarray(draw(rng, size))
+    if rows.ndim != 2 or len(rows) != size or rows.shape[1] < columns:
+        raise ValueError(
+            f"draw gave shape {rows.shape} for size={size}: expected ({size}, {columns} or more)"
+        )
+    return finite_values("draw", rows.ravel()).reshape(rows.shape)
