@@ -12,6 +12,9 @@ measurements:
   batches: {experiment: shortcuts, shortcut: batches, runs: 20}
   grid: {experiment: shortcuts, shortcut: grid, runs: 12}
   carriers: {experiment: flights, runs: 1}
+  fixed_budget: {experiment: fixed_budget, runs: 1000}
+  best_k: {experiment: best_k, runs: 40}
+  best_set: {experiment: best_set, runs: 40}
 
 # Tables that summarise races: table, then problem.
 races:
@@ -237,6 +240,8 @@ races:
       params: {n: 9, distance: ks}
     normal:
       <<: *closest
+      # Elimination needs more than the default cap.
+      max_samples: 1e12
       arms:
         standard: {scipy: norm}
         shifted: {scipy: norm, args: [0.3]}

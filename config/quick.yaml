@@ -8,6 +8,9 @@ measurements:
   count_space: {runs: 3}
   batches: {runs: 2}
   grid: {runs: 2}
+  fixed_budget: {runs: 30}
+  best_k: {runs: 2}
+  best_set: {runs: 2}
 
 races:
   figure2:

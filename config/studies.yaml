@@ -38,3 +38,12 @@ studies:
   flights:
     tables: [flights, carriers]
     figures: [flights]
+  fixed_budget:
+    tables: [fixed_budget]
+    figures: [fixed_budget]
+  best_k:
+    tables: [best_k]
+    figures: [best_k]
+  best_set:
+    tables: [best_set]
+    figures: [best_set]

@@ -1,10 +1,11 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from distpick.replication.check import changed_verdicts, differences, same_mean
+from distpick.replication.check import changed_verdicts, differences, same_mean, unfounded_verdicts
 from distpick.replication.files import Tables
 
 DATA = Tables(Path(__file__).parents[2] / "data")
@@ -14,6 +15,7 @@ DATA = Tables(Path(__file__).parents[2] / "data")
     ("name", "column", "change"),
     [
         ("figure2", "mean_samples", lambda x: 1.2 * x),
+        ("figure2", "se_samples", lambda x: 20 * x),
         ("figure2", "errors", lambda x: x + 40),
         ("figure2", "lower_bound", lambda x: 1.01 * x),
         ("figure2", "best", lambda x: "rival 1"),
@@ -32,8 +34,17 @@ def test_one_altered_number_is_found(name, column, change):
     assert column in line
 
 
-def test_a_table_with_no_row_in_common_is_no_agreement():
-    assert differences({"figure2": (DATA["figure2"], DATA["figure2"].assign(problem="other"))})[1]
+def test_a_row_that_is_not_published_is_no_agreement():
+    assert len(differences({"figure2": (DATA["figure2"], DATA["figure2"][1:])})[1]) == 1
+
+
+def test_published_claims_must_follow_from_the_published_tables(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[2] / "data", tmp_path / "data")
+    assert unfounded_verdicts(DATA["claims"]["study"].unique(), DATA) == []
+    claims = folder / "claims.csv"
+    claims.write_bytes(claims.read_bytes().replace(b"It is 1/(8n)", b"It is 1/(9n)"))
+    (line,) = unfounded_verdicts(["problem1"], Tables(folder))
+    assert line.startswith("problem1-tv: the published correction")
 
 
 def test_only_a_conclusive_verdict_must_agree():

@@ -19,7 +19,7 @@ from distpick.replication.experiments.races import run_block
 from distpick.replication.experiments.summaries import summarise
 from distpick.replication.files import Tables, read_table, write_table
 from distpick.strategies import STRATEGIES
-from distpick.strategies.base import Winner
+from distpick.strategies.base import Winners
 from distpick.strategies.lucb import LUCB
 
 ROOT = Path(__file__).parents[2]
@@ -40,8 +40,7 @@ def alter(folder, name, change):
 
 def race(**fields):
     problem = Problem(**fields)
-    runs = run_block("p", problem, seed=0, first=0).astype({"delta": float})
-    return summarise("p", {"p": problem}, runs)
+    return summarise("p", {"p": problem}, [run_block("p", problem, seed=0, first=0)])
 
 
 def shrunken_coverage(number, monkeypatch):
@@ -78,7 +77,7 @@ def test_the_notebook_itself_reports_it_on_a_page_that_needs_no_network(folder, 
 class Hasty(LUCB):
     def look(self):
         if all(score.tally.size >= 5 for score in self._scores):
-            return Winner(int(np.argmax([row.estimate for row in self.standings()])))
+            return Winners((int(np.argmax([row.estimate for row in self.standings()])),))
         return super().look()
 
 
@@ -147,6 +146,7 @@ def test_swapped_curves_turn_figure2(folder):
         ("false", "false", "false"),
         ("false", "inconclusive", "inconclusive"),
         ("holds", "holds", "holds"),
+        ("holds", "false", "inconclusive"),
         ("inconclusive", "holds", "inconclusive"),
     ],
 )

@@ -11,6 +11,7 @@ from distpick.replication.plan import Plan
 
 ROOT = Path(__file__).parents[2]
 COIN = {"scipy": "bernoulli", "args": [0.5]}
+CUSTOM = {"reward": "Custom", "lipschitz": 1, "distance": "ks"}
 PROBLEM = {
     "arms": {"a": COIN, "b": {"values": [0, 0, 1]}},
     "maximize": {"reward": "Mean", "bounds": [0, 1]},
@@ -30,6 +31,8 @@ def arm(**fields):
     ("overrides", "message"),
     [
         ({"presets": "quick"}, "presets: unknown key"),
+        ({"changed": []}, "changed: unknown key"),
+        ({"problems": {"long": PROBLEM | arm(values=[0.123456789] * 7000)}}, "to a file"),
         ({"preset": "fast"}, "preset: .*'fast'"),
         ({"only": "theorem9"}, "only must be one of"),
         ({"only": "own"}, "needs a --configfile"),
@@ -60,6 +63,10 @@ def test_a_bad_setting_is_named(overrides, message):
         ({"maximize": {"reward": "Mean", "bound": [0, 1]}}, "bound: unknown key"),
         ({"maximize": {"reward": "Mean", "p": 0.5}}, "Mean takes bounds"),
         ({"maximize": {"reward": "Quantile", "p": 0.9}}, "min_density"),
+        ({"sweeps": {"a b": [1]}}, "a b"),
+        ({"maximize": CUSTOM | {"function": "math.sqrt"}}, "function"),
+        ({"maximize": CUSTOM | {"function": "math:atan2"}}, "2 arguments"),
+        (arm(values=[1], divide_by=float("inf")), "divide_by"),
         (arm(scipy="normal"), "no distribution 'normal'"),
         (arm(scipy="beta"), "beta takes"),
         (arm(scipy="bernoulli", arg=[0.1]), "arms.b.arg: unknown key"),

@@ -16,6 +16,7 @@ from distpick.replication.experiments.pert import pert
 from distpick.replication.experiments.printed import PrintedCountable
 from distpick.replication.experiments.problems import Problem
 from distpick.replication.experiments.races import run_block
+from distpick.replication.experiments.summaries import summarise
 from distpick.replication.experiments.truth import kl_divergence, truth
 from distpick.replication.files import read_table, write_table
 
@@ -116,3 +117,16 @@ def test_the_best_carriers():
     assert table[["mean", "p90", "worst10"]].min().tolist() == pytest.approx(
         [0.36, 31, 76.5], abs=0.05
     )
+
+
+def test_a_summary_keeps_capped_runs_in_the_mean():
+    problem = Problem(builtin="means", params={"gap": 0.3, "m": 2}, methods=["lucb"], delta=0.1)
+    place = {"problem": "p", "point": "gap=0.3 m=2", "delta": 0.1, "method": "lucb"}
+    blocks = [
+        pd.DataFrame(place | {"samples": [n], "answer": [a]})
+        for n, a in [(10, 1), (20, 0), (10**6, -1)]
+    ]
+    row = summarise("table", {"p": problem}, blocks).iloc[0]
+    assert row[["runs", "errors", "capped", "over_bound"]].tolist() == [3, 1, 1, 1]
+    assert row["mean_samples"] == pytest.approx(1_000_030 / 3)
+    assert row["se_samples"] == pytest.approx(stats.sem([10, 20, 10**6]))

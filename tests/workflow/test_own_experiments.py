@@ -1,3 +1,4 @@
+import os
 import shutil
 
 from projects import COINS, ROOT
@@ -30,6 +31,7 @@ def test_own_data_and_own_method_with_hostile_names(project):
     assert not list(project.folder.parent.rglob("pwned"))
 
     project.append("my data.csv", "4,0\n")
+    os.utime(project / "my data.csv", (0, 0))
     assert "race" in project.pending_rules()
     (project / "my data.csv").write_text("id,value\n1,0\n2,0\n3,1\n")
     project.append("my_methods.py", "\n\ndef even_split(*arguments):\n    return 'nobody'\n")

@@ -41,7 +41,7 @@ def test_an_edit_reruns_what_it_can_change_and_nothing_else(project):
     assert project.pending_rules() >= {"race", "measure", "summarise"}
 
     notebook = project / "notebooks/theorem1.ipynb"
-    notebook.write_text(notebook.read_text().replace("theorems.theorem(1", "undefined_name(1"))
+    notebook.write_text(notebook.read_text().replace("*claims_of(", "*undefined_name("))
     project.run(
         "--allowed-rules",
         "notebook",

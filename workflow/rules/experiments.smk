@@ -1,7 +1,5 @@
 rule race:
     """A block of runs of one problem."""
-    input:
-        data=lambda wildcards: PLAN.race_files(wildcards.problem),
     output:
         runs=f"{RESULTS}/runs/{{problem}}/{{first}}-{{last}}.csv",
     log:

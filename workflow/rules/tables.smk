@@ -4,7 +4,6 @@ rule summarise:
         runs=lambda wildcards: [
             f"{RESULTS}/runs/{block}" for block in PLAN.blocks(wildcards.table)
         ],
-        data=lambda wildcards: PLAN.summary_files(wildcards.table),
     output:
         table=f"{RESULTS}/tables/{{table}}.csv",
     log:

@@ -1,7 +1,7 @@
 """Compare a run with the published one: verdicts exactly, and numbers within sampling error."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from distpick.replication.files import read_table
+from distpick.replication.claims.studies import claims_of
+from distpick.replication.files import Tables, read_table
 
 # Shared by all comparisons, by Bonferroni's inequality.
 FALSE_ALARMS = 0.001
@@ -27,12 +28,15 @@ _KEYS = (
     "quantity",
     "bound",
     "n",
+    "budget",
+    "top",
 )
 _COUNTS = ("errors", "capped", "over_bound", "misses")
 _FREE = ("runs", "sweeps", "quantile_low", "quantile_high")
 
 # For what is computed, not sampled. Solvers stop at slightly different points on other machines.
 _EXACT = 1e-4
+_SPREAD = 5
 
 
 class Comparison(NamedTuple):
@@ -61,20 +65,32 @@ def changed_verdicts(ours: pd.DataFrame, published: pd.DataFrame) -> list[str]:
     ]
 
 
+def unfounded_verdicts(studies: Iterable[str], data: Tables) -> list[str]:
+    """The published claims that the published tables do not give, to the letter."""
+    published = {row.id: row for row in data["claims"].itertuples()}
+    return [
+        f"{claim.id}: the published {field} is not what the published tables give"
+        for study in studies
+        for claim in claims_of(study, data)
+        for field in claim._fields
+        if getattr(published.get(claim.id), field, None) != getattr(claim, field)
+    ]
+
+
 def _compare_tables(name: str, ours: pd.DataFrame, published: pd.DataFrame) -> Iterator[Comparison]:
     keys = [key for key in _KEYS if key in ours and key in published]
     before = {_place(row, keys): row for row in published.to_dict("records")}
-    shared = [
-        (row, before[at]) for row in ours.to_dict("records") if (at := _place(row, keys)) in before
-    ]
-    if not shared:
-        yield Comparison(name, f"{len(ours)} rows", "none of them", 0)
-    for row, old in shared:
+    for row in ours.to_dict("records"):
+        place = _place(row, keys)
+        if (old := before.get(place)) is None:
+            yield Comparison(f"{name} ({place})", "a row", "none", 0)
+            continue
         for column in row:
-            if column not in (*keys, *_FREE) and not column.startswith("se_"):
+            if column not in (*keys, *_FREE):
                 p_value = _p_value(column, row, old) if column in old else 0
-                where = f"{name} ({_place(row, keys)}), {column}"
-                yield Comparison(where, row[column], old.get(column), p_value)
+                yield Comparison(
+                    f"{name} ({place}), {column}", row[column], old.get(column), p_value
+                )
 
 
 def _place(row: dict[str, Any], keys: list[str]) -> str:
@@ -84,6 +100,8 @@ def _place(row: dict[str, Any], keys: list[str]) -> str:
 
 def _p_value(column: str, ours: dict[str, Any], published: dict[str, Any]) -> float:
     a, b = ours[column], published[column]
+    if column.startswith("se_"):
+        return _same_spread(a, ours["runs"], b, published["runs"])
     if pd.isna(a) or pd.isna(b):
         return float(pd.isna(a) and pd.isna(b))
     if isinstance(a, str) or isinstance(b, str):
@@ -115,6 +133,15 @@ def _same_rate(a: int, runs_a: int, b: int, runs_b: int) -> float:
     return float(stats.fisher_exact([[a, runs_a - a], [b, runs_b - b]]).pvalue)
 
 
+def _same_spread(se_a: float, runs_a: int, se_b: float, runs_b: int) -> float:
+    """An F-test that first forgives a factor, because stopping times are far from normal."""
+    if not (se_a > 0 and se_b > 0 and min(runs_a, runs_b) > 1):
+        return 1
+    ratio = (se_a**2 * runs_a) / (se_b**2 * runs_b)
+    spread = stats.f(runs_a - 1, runs_b - 1)
+    return float(2 * min(spread.sf(ratio / _SPREAD**2), spread.cdf(ratio * _SPREAD**2)))
+
+
 def same_mean(a: float, se_a: float, runs_a: int, b: float, se_b: float, runs_b: int) -> float:
     """A t-test that takes the larger of the pooled and the unpooled standard error.
 
@@ -138,6 +165,7 @@ def main(data: Path, claims_path: Path, *table_paths: Path) -> int:
         {p.stem: (read_table(p), read_table(data / p.name)) for p in table_paths}
     )
     faults = changed_verdicts(claims, read_table(data / claims_path.name)) + faults
+    faults += unfounded_verdicts(claims["study"].unique(), Tables(data))
     unsettled = claims.loc[claims["verdict"] == "inconclusive", "id"]
     print(f"Compared {len(claims) - len(unsettled)} verdicts and {count:,} numbers with {data}.")
     print(f"Inconclusive at this scale: {', '.join(unsettled) or 'none'}.")

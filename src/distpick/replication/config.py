@@ -1,5 +1,6 @@
 """The workflow's settings: their schema, how they are merged, and what is refused up front."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -17,6 +18,9 @@ from distpick.replication.preflight import refuse_if_impossible
 # The table, and the name in `only`, of the user's own problems.
 OWN = "own"
 
+# Settings reach a job in one argument, which Linux limits to 128 kB.
+_MOST_CHARACTERS = 60_000
+
 
 class Study(Strict):
     tables: list[str] = Field(min_length=1)
@@ -24,7 +28,16 @@ class Study(Strict):
 
 
 class Measurement(Strict):
-    experiment: Literal["coverage", "consistency", "probes", "shortcuts", "flights"]
+    experiment: Literal[
+        "coverage",
+        "consistency",
+        "probes",
+        "shortcuts",
+        "flights",
+        "fixed_budget",
+        "best_k",
+        "best_set",
+    ]
     runs: Count = Field(ge=1)
     theorem: Literal[1, 2, 3, 4] | None = None
     radius_scale: float | None = Field(None, gt=0)
@@ -57,6 +70,12 @@ class Config(Strict):
         for name, study in self.studies.items():
             for table in study.tables:
                 one_of(f"a table of {name}", table, (*self.measurements, *self.races))
+        own = {name: p.model_dump(exclude_none=True) for name, p in self.problems.items()}
+        if len(json.dumps(own)) > _MOST_CHARACTERS:
+            raise ValueError(
+                f"problems takes over {_MOST_CHARACTERS:,} characters: move long lists of values "
+                "to a file, or split the problems over several runs"
+            )
         taken = {name for problems in self.races.values() for name in problems}
         if clash := taken & self.problems.keys():
             raise ValueError(f"the replication has a problem named {min(clash)!r}: rename yours")
@@ -69,15 +88,17 @@ def load_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
     quick = overrides.get("preset", shipped["preset"]) == "quick"
     merged = _read(folder, "config", "studies", "full", *["quick"] * quick)
     update_config(merged, overrides)
+    if "changed" in overrides:
+        raise ValueError("Invalid config:\n  changed: unknown key")
     changed = [key for key in merged if merged[key] != shipped.get(key)]
     try:
-        config = Config.model_validate({"changed": changed} | merged)
+        config = Config.model_validate(merged | {"changed": changed})
     except ValidationError as error:
         raise ValueError(_explain(error)) from None
     for name, problem in config.problems.items():
         try:
             refuse_if_impossible(problem)
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise ValueError(f"Invalid config:\n  problems.{name}: {error}") from None
     return config
 

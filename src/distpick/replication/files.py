@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-# Columns that hold names from the config, which must come back as typed: "007", "NA".
-_NAMES = ["problem", "method", "point", "sweeps", "best"]
+# Columns of text, which must come back as typed even if it is "007", "NA" or empty.
+_TEXT = ["problem", "method", "point", "sweeps", "best", "kind", "correction"]
 
 
 @contextmanager
@@ -37,10 +37,10 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    names = dict.fromkeys(_NAMES, str)
+    names = dict.fromkeys(_TEXT, str)
     table = pd.read_csv(
         path, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    ).fillna(dict.fromkeys(_NAMES, ""))
+    ).fillna(dict.fromkeys(_TEXT, ""))
     for column in table.select_dtypes(exclude="number"):
         table[column] = table[column].map(from_cell, na_action="ignore")
     return table

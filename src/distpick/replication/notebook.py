@@ -6,9 +6,9 @@ import io
 import pandas as pd
 from IPython.display import HTML
 
-from distpick.replication.claims import applications, corollaries, problem1, propositions, theorems
 from distpick.replication.claims.growth import fit_table
 from distpick.replication.claims.savings import geometric_mean_saving, savings
+from distpick.replication.claims.studies import claims_of
 from distpick.replication.claims.verdicts import Claim
 from distpick.replication.figures import draw
 from distpick.replication.files import Tables, write_table
@@ -16,17 +16,13 @@ from distpick.replication.pages import render
 
 __all__ = [
     "Tables",
-    "applications",
+    "claims_of",
     "conclude",
-    "corollaries",
     "figure",
     "fit_table",
     "geometric_mean_saving",
-    "problem1",
-    "propositions",
     "savings",
     "show",
-    "theorems",
 ]
 
 

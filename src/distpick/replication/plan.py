@@ -43,22 +43,15 @@ class Plan:
         }
         return _json(name=name, problem=fields, seed=self.config.seed, first=int(first))
 
-    def race_files(self, key: str) -> list[str]:
-        return self._problems[key][1].files()
-
     def race_code(self, key: str) -> str:
-        return code_digest(module_of("races"), *self._problems[key][1].modules())
+        return _digest("races", [self._problems[key][1]])
 
     def summary_job(self, table: str) -> str:
         problems = {name: _fields(problem) for name, problem in self.race_tables[table].items()}
         return _json(table=table, problems=problems)
 
-    def summary_files(self, table: str) -> list[str]:
-        return _distinct(problem.files() for problem in self.race_tables[table].values())
-
     def summary_code(self, table: str) -> str:
-        modules = _distinct(problem.modules() for problem in self.race_tables[table].values())
-        return code_digest(module_of("summaries"), *modules)
+        return _digest("summaries", list(self.race_tables[table].values()))
 
     def measure_job(self, table: str) -> str:
         settings = self.config.measurements[table].model_dump(exclude_none=True)
@@ -78,6 +71,13 @@ class Plan:
                 f"publish takes the full preset as shipped, but {', '.join(sorted(changed))} "
                 "differs: edit config/ to change what is published"
             )
+
+
+def _digest(experiment: str, problems: list[Problem]) -> str:
+    """Data files count by content, since a replaced file can be older than its results."""
+    modules = _distinct(problem.modules() for problem in problems)
+    files = _distinct(problem.files() for problem in problems)
+    return code_digest(module_of(experiment), *modules, files=files)
 
 
 def _distinct(lists: Iterable[Iterable[str]]) -> list[str]:

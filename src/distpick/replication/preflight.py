@@ -20,8 +20,11 @@ def refuse_if_impossible(problem: Problem) -> None:
         for name, law in instance.arms.items():
             instance.reward.check_law(f"arm {name!r}", law)
         for method in STRATEGIES.keys() & problem.methods:
-            instance.race(method=method, max_samples=1, rng=0)
-        if not (problem.epsilon or problem.max_samples) and truth(instance).tied:
+            budget = problem.max_samples if method == "successive-rejects" else 1
+            instance.race(
+                method=method, max_samples=budget and min(budget, len(instance.arms)), rng=0
+            )
+        if truth(instance).tied and not (problem.epsilon or problem.max_samples):
             raise ValueError(
                 f"the two best arms are tied{' at ' if point.label else ''}{point.label}, so no "
                 "method can tell them apart: set epsilon or max_samples"

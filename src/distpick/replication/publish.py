@@ -10,7 +10,7 @@ from distpick.replication.pages import render
 
 
 def verdicts_page(claims: pd.DataFrame) -> str:
-    return render("verdicts.md", claims=claims.fillna("").to_dict("records"))
+    return render("verdicts.md", claims=claims.to_dict("records"))
 
 
 def publish(files: list[Path]) -> None:

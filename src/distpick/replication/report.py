@@ -23,7 +23,7 @@ def gather(folder: Path, studies: list[str], own: list[str], settings: dict[str,
     rows = [
         row | {"study": study}
         for study in studies
-        for row in read_table(folder / "notebooks" / f"{study}.csv").fillna("").to_dict("records")
+        for row in read_table(folder / "notebooks" / f"{study}.csv").to_dict("records")
     ]
     claims = pd.DataFrame(rows, columns=[*Claim._fields, "study"])
     counts = {v: n for v in get_args(Verdict) if (n := int((claims["verdict"] == v).sum()))}

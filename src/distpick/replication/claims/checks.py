@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from distpick.replication.claims.intervals import Interval, Measured, rate, samples
+from distpick.replication.claims.intervals import Interval, Measured, rate, rounded, samples
 from distpick.replication.claims.verdicts import Finding, Outcome, worst
 
 # A race at a smaller δ would need too many runs to confirm its rate, but it can still refute it.
@@ -21,7 +21,7 @@ def coverage(rows: pd.DataFrame) -> Finding:
     return Finding(
         outcome,
         f"the error reached its bound in {rows['misses'].sum():,} of {rows['runs'].sum():,} trials "
-        f"({len(rows)} settings), and the least slack was "
+        f"(settings: {len(rows)}), and the least slack was "
         f"{hardest['radius'] / hardest['quantile']:.2f} ({hardest['case']}, n = {hardest['n']:,}, "
         f"δ = {hardest['delta']:g}: bound {hardest['radius']:.3f}, "
         f"error {hardest['quantile']:.3f})",
@@ -77,11 +77,14 @@ def probes(table: pd.DataFrame, claim: str, form: str) -> Finding:
     if not rows:
         return Finding(outcome, "nothing was probed")
     shown = [row for row, own in zip(rows, outcomes, strict=True) if own == outcome][-1]
-    others = f" (one of {len(rows)} probes)" if len(rows) > 1 else ""
+    others = f" ({outcomes.count(outcome)} of {len(rows)} probes agree)" if len(rows) > 1 else ""
+    if shown.quantity == "violations":
+        return Finding(outcome, f"{shown.mean_value:.0f} violations among {shown.case}{others}")
+    claimed = {"≤": "at most ", "≥": "at least ", "=": ""}[shown.relation]
     return Finding(
         outcome,
-        f"for {shown.case}, {shown.quantity} = {_probe_interval(shown)} against the claimed "
-        f"{shown.relation} {shown.limit:.4g}{others}",
+        f"for {shown.case}, {shown.quantity} is {_probe_interval(shown)} and should be "
+        f"{claimed}{rounded(shown.limit)}{others}",
     )
 
 

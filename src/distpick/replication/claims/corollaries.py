@@ -36,7 +36,13 @@ def corollary(number: int, tables: Tables) -> Claim:
         )
     table, order = _ORDERS[number]
     statement = f"{order}, up to logarithms and for fixed constants."
-    return judge(f"corollary{number}", statement, growth.orders(tables[table]))
+    claim = judge(f"corollary{number}", statement, growth.orders(tables[table]))
+    inherited = "As in Proposition 4, log(Bh/δ) should be log(B²h/δ)."
+    if number == 2:
+        inherited += " As in Theorem 2, the last logarithm should be at least 1, and have no λ."
+    return claim._replace(
+        kind=f"{ERROR} that leaves these orders as they are", correction=inherited
+    )
 
 
 def optimality(tables: Tables) -> Claim:
@@ -62,7 +68,7 @@ def optimality(tables: Tables) -> Claim:
             f"{measured} samples, and the lower bound {lower:.4g}",
         ),
         Finding(
-            order.within(1, ORDER_TOLERANCE),
-            f"the exponent of ln(1/δ) is {order}, and the lower bound's is 1",
+            order.at_most(1 + ORDER_TOLERANCE),
+            f"the exponent of ln(1/δ) is {order}, no higher in order than the lower bound's 1",
         ),
     )

@@ -33,8 +33,13 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         if self.low == self.high:
-            return f"{self.value:.4g}"
-        return f"{self.value:.4g} [{self.low:.4g}, {self.high:.4g}]"
+            return rounded(self.value)
+        return f"{rounded(self.value)} [{rounded(self.low)}, {rounded(self.high)}]"
+
+
+def rounded(x: float) -> str:
+    """To four digits, and without an exponent for a count of samples."""
+    return f"{float(f'{x:.4g}'):,.10g}"
 
 
 class Measured(NamedTuple):

@@ -15,6 +15,7 @@ from distpick.replication.claims.intervals import (
 )
 from distpick.replication.claims.verdicts import (
     ERROR,
+    RECONSTRUCTION,
     UNSTATED,
     Amendment,
     Claim,
@@ -44,12 +45,13 @@ def distances(tables: Tables) -> list[Claim]:
         judge("problem1-kl", "KL(Pert(n), Unif) is of order 1/n².", probed("problem1-kl")),
         judge_amended(
             "tv-gap",
-            "The gap between two arms is never larger in KS than in TV.",
+            "Δ_K ≤ Δ_TV, so measuring similarity in KS costs more samples than in TV.",
             Amendment(
                 "conditional",
                 UNSTATED,
-                "This needs the best arm to be the target itself, as in the paper's derivation but "
-                "not in its search example.",
+                "Section 4.3 measures gaps from the target, and is right when the best arm is the "
+                "target. Its conclusion should say so, since in the search example it is not.",
+                labels=("In general", "With the target as an arm"),
             ),
             probed("tv-gap", "printed"),
             probed("tv-gap"),
@@ -69,9 +71,13 @@ def figure2(tables: Tables) -> Claim:
 
     return judge_amended(
         "figure2",
-        "On Problem 1, LUCB needs fewer samples in TV than in KS.",
+        "KS leads to a higher sample complexity than TV, as Problem 1 is to show.",
         Amendment(
-            "conditional", UNSTATED, f"From n = {_TV_WINS_FROM} on. For small n, KS is cheaper."
+            "conditional",
+            RECONSTRUCTION,
+            f"As a count of samples, from n = {_TV_WINS_FROM} on; for smaller n, KS is no dearer. "
+            "The paper's text compares growth, which holds, and we have not seen its figure.",
+            labels=("At every n", f"From n = {_TV_WINS_FROM}"),
         ),
         cheaper(list(ratios)),
         cheaper([n for n in ratios if n >= _TV_WINS_FROM]),

@@ -28,10 +28,10 @@ def prop1(tables: Tables) -> Claim:
         Amendment(
             "conditional",
             UNSTATED,
-            "It needs an H that is nowhere flat, such as the mean, -KS or -TV. For every H, "
-            "E[T] ≥ T*·kl(δ, 1 - δ).",
+            "It needs an H that is continuous along mixtures and nowhere flat, such as the mean, "
+            "-KS or -TV. For every H, E[T] ≥ T*·kl(δ, 1 - δ).",
         ),
-        Finding(outcome, f"{printed.text}, though {premise.text}"),
+        Finding(outcome, f"{premise.text}; {printed.text}"),
         checks.probes(probes, "prop1", "corrected"),
         checks.above_lower_bound(races),
         checks.above_lower_bound(races, "tight_bound"),
@@ -73,9 +73,9 @@ def prop4(tables: Tables) -> Claim:
         "For an H that is Lipschitz in the mean or in KS, Proposition 4's radius and orders hold.",
         Amendment(
             "conditional",
-            f"{UNSTATED}, and {ERROR}",
-            "For means it needs values in [0, 1], as the text before it says; on a range R, use "
-            "B·R. In LUCB's order, here and in the corollaries, log(Bh/δ) should be log(B²h/δ).",
+            f"{ERROR} in the logarithm; the range is stated only before the proposition",
+            "In LUCB's order, log(Bh/δ) should be log(B²h/δ). For means the values must lie in "
+            "[0, 1]; on a range R, use B·R.",
         ),
         checks.probes(tables["probes"], "prop4", "printed"),
         checks.probes(tables["probes"], "prop4", "corrected"),

@@ -32,6 +32,7 @@ _AMENDMENTS = {
         RECONSTRUCTION,
         "Algorithm 5 must start on the scale of the tails, at L = 1/λ and ℓ = L. From L = ℓ = 1 "
         "the bound fails. We have not seen the authors' start values.",
+        labels=("If Algorithm 5 starts at L = ℓ = 1, which is our guess", "From our start"),
     ),
 }
 

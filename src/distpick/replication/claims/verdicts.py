@@ -31,6 +31,8 @@ class Amendment(NamedTuple):
     verdict: Literal["conditional", "false"]
     kind: str
     correction: str
+    # What to call the two forms, where the failing one is not in the paper's text.
+    labels: tuple[str, str] = ("As printed", "Corrected")
 
 
 def worst(*outcomes: Outcome) -> Outcome:
@@ -42,7 +44,10 @@ def worst(*outcomes: Outcome) -> Outcome:
 
 def together(*findings: Finding) -> Finding:
     marks = {"holds": "", "false": " (fails)", "inconclusive": " (inconclusive)"}
-    text = "; ".join(finding.text + marks[finding.outcome] for finding in findings)
+    text = "; ".join(
+        finding.text.removesuffix(marks[finding.outcome]) + marks[finding.outcome]
+        for finding in findings
+    )
     return Finding(worst(*(finding.outcome for finding in findings)), text)
 
 
@@ -56,12 +61,17 @@ def judge_amended(
 ) -> Claim:
     """The amendment stands only if the printed form fails and the corrected form passes."""
     repaired = together(*corrected)
-    evidence = f"As printed: {together(printed).text}. Corrected: {repaired.text}."
-    if (printed.outcome, repaired.outcome) == ("false", "holds"):
-        return Claim(id, amendment.verdict, statement, evidence, *amendment[1:])
-    if printed.outcome == "false" and repaired.outcome == "inconclusive":
-        return Claim(id, "inconclusive", statement, evidence)
-    return Claim(id, worst(printed.outcome, repaired.outcome), statement, evidence)
+    before, after = amendment.labels
+    evidence = f"{before}: {together(printed).text}. {after}: {repaired.text}."
+    outcomes = printed.outcome, repaired.outcome
+    if outcomes == ("false", "holds"):
+        return Claim(
+            id, amendment.verdict, statement, evidence, amendment.kind, amendment.correction
+        )
+    # A correction that fails is no reason to blame a printed form that did not.
+    return Claim(
+        id, printed.outcome if len(set(outcomes)) == 1 else "inconclusive", statement, evidence
+    )
 
 
 def _sentence(text: str) -> str:

@@ -17,7 +17,8 @@ from distpick.empirical import Empirical
 from distpick.laws import Law, as_law
 from distpick.replication.experiments.flights import carriers, questions
 from distpick.replication.experiments.pert import grid_cells, on_grid, pert
-from distpick.result import INTERRUPTED, Result
+from distpick.replication.experiments.results import uninterrupted
+from distpick.result import Result
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
 
@@ -36,13 +37,6 @@ class Instance:
 
     def race(self, **options: Any) -> Result:
         return uninterrupted(dp.identify(self.arms, **self.goal, **options))
-
-
-def uninterrupted(result: Result) -> Result:
-    """The library turns Ctrl-C into a result, which must never be stored as a run."""
-    if result.reason.startswith(INTERRUPTED):
-        raise KeyboardInterrupt
-    return result
 
 
 class Stricter(Reward):

@@ -35,6 +35,7 @@ Value = Annotated[
     AfterValidator(_whole_if_possible),
     SerializeAsAny(),
 ]
+Name = Annotated[str, Field(pattern=r"^\w+$")]
 Method = Annotated[str, AfterValidator(_method)]
 Delta = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, BeforeValidator(lambda x: float(x) if isinstance(x, str) else x)]
@@ -58,8 +59,8 @@ class Problem(Strict):
     arms: dict[str, Any] | None = None
     maximize: dict[str, Any] | None = None
     minimize: dict[str, Any] | None = None
-    params: dict[str, Value] = Field({})
-    sweeps: dict[str, Annotated[list[Value], Field(min_length=1)]] = Field({})
+    params: dict[Name, Value] = Field({})
+    sweeps: dict[Name, Annotated[list[Value], Field(min_length=1)]] = Field({})
     methods: Annotated[list[Method], BeforeValidator(as_list)] = Field(min_length=1)
     delta: Annotated[list[Delta], BeforeValidator(as_list)] = Field([0.05], min_length=1)
     epsilon: float = Field(0, ge=0, allow_inf_nan=False)
@@ -137,11 +138,12 @@ class Problem(Strict):
 
     def files(self) -> list[str]:
         """The data files that the problem reads."""
-        setups = [] if self.builtin else map(self.setup, self.points())
-        return sorted({file for setup in setups for file in setup.files})
+        return sorted({file for setup in self._setups() for file in setup.files})
 
     def modules(self) -> list[str]:
         """The modules of the functions that the problem names."""
-        reward = self.maximize or self.minimize or {}
-        names = [*self.methods, reward.get("function") or ""]
+        names = [*self.methods, *(setup.reward.function or "" for setup in self._setups())]
         return sorted({name.partition(":")[0] for name in names if ":" in name})
+
+    def _setups(self) -> list[Setup]:
+        return [] if self.builtin else [self.setup(point) for point in self.points()]

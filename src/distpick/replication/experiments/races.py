@@ -49,7 +49,8 @@ def run_once(
         return _run_own_method(load_function(method), instance, delta, cap, rng)
     options = problem.model_dump(include={"epsilon", "growth", "max_samples"})
     result = instance.race(delta=delta, method=method, rng=rng, **options)
-    answer = NO_ANSWER if result.best is None else list(instance.arms).index(result.best)
+    named = result.leader if method == "successive-rejects" else result.best
+    answer = NO_ANSWER if named is None else list(instance.arms).index(named)
     return Run(result.total_samples, answer)
 
 

@@ -33,7 +33,7 @@ class Distribution(Strict):
     weights: list[Annotated[float, Field(gt=0, allow_inf_nan=False)]] | None = None
     pert: int | None = None
     family: str | None = None
-    divide_by: float | None = Field(None, gt=0)
+    divide_by: float | None = Field(None, gt=0, allow_inf_nan=False)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -104,7 +104,7 @@ class RewardSetup(Strict):
     min_density: float | None = None
     target: Distribution | None = None
     support: SupportSetup | None = None
-    function: str | None = None
+    function: str | None = Field(None, pattern=r"^[\w.]+:[\w.]+$")
     lipschitz: float | None = None
     distance: str | None = None
 

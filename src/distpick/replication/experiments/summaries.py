@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,62 +29,88 @@ COLUMNS = (
 )
 
 
-def summarise(table: str, problems: Mapping[str, Problem], runs: pd.DataFrame) -> pd.DataFrame:
+def summarise(
+    table: str, problems: Mapping[str, Problem], blocks: Iterable[pd.DataFrame]
+) -> pd.DataFrame:
     """A row per problem, point and method. A capped run counts in the mean, at its cap."""
-    groups = dict(iter(runs.sort_values("run").groupby(["problem", "point", "delta", "method"])))
-    rows = pd.DataFrame(
-        row for name, problem in problems.items() for row in _rows(name, problem, groups)
-    )
+    rows: dict[tuple[str, str, float, str], _Row] = {}
+    for name, problem in problems.items():
+        limits: dict[str, _Limits] = {}
+        for point in problem.points():
+            if point.label not in limits:
+                limits[point.label] = _Limits(problem.instance(point), problem.epsilon)
+            for method in problem.methods:
+                key = name, point.label, point.delta, method
+                rows[key] = _Row(name, point, method, limits[point.label])
+    for block in blocks:
+        for run in block.itertuples():
+            rows[run.problem, run.point, float(run.delta), run.method].add(run.samples, run.answer)
+    summary = pd.DataFrame(row.columns() for row in rows.values())
     first = _FIRST_COLUMNS.get(table, ["problem", "method", *_MEASURED])
-    return rows[first + [column for column in rows if column not in first]]
-
-
-def _rows(name: str, problem: Problem, groups: Mapping[Any, pd.DataFrame]) -> Iterator[Any]:
-    limits: dict[str, _Limits] = {}
-    for point in problem.points():
-        if point.label not in limits:
-            limits[point.label] = _Limits(problem.instance(point), problem.epsilon)
-        for method in problem.methods:
-            runs = groups[name, point.label, point.delta, method]
-            yield {"problem": name, "method": method} | limits[point.label].row(point, method, runs)
+    return summary[first + [column for column in summary if column not in first]]
 
 
 class _Limits:
     """What theory says of one instance. The bounds need a single best arm and no tolerance."""
 
     def __init__(self, instance: Instance, epsilon: float) -> None:
-        self._instance = instance
-        self._truth = truth(instance)
-        self._wrong = self._truth.wrong(epsilon)
-        self._bounded = not epsilon and not self._truth.tied
-        self._time = math.nan
+        self._reward = instance.reward
+        self.truth = truth(instance)
+        self.best = list(instance.arms)[self.truth.best]
+        self.wrong = self.truth.wrong(epsilon)
+        self._bounded = not epsilon and not self.truth.tied
+        self.time = math.nan
         if self._bounded:
             laws = list(instance.arms.values())
-            self._divergences = _divergences(laws, self._truth)
+            self._divergences = _divergences(laws, self.truth)
             if allocation := characteristic_time(laws, instance.reward, instance.sign):
-                self._time = allocation.time
+                self.time = allocation.time
 
-    def row(self, point: Point, method: str, runs: pd.DataFrame) -> dict[str, Any]:
-        answers = runs["answer"][runs["answer"] != NO_ANSWER].to_numpy()
-        lower = upper = math.nan
-        if self._bounded:
-            lower = max(0.0, bounds.prop1_lower(point.delta, *self._divergences))
-            if method in _UPPER_BOUNDS:
-                gaps, size = list(self._truth.gaps), self._instance.reward.sample_size
-                upper = float(_UPPER_BOUNDS[method](point.delta, gaps, size))
+    def lower(self, delta: float) -> float:
+        return (
+            max(0.0, bounds.prop1_lower(delta, *self._divergences)) if self._bounded else math.nan
+        )
+
+    def upper(self, delta: float, method: str) -> float:
+        if not self._bounded or method not in _UPPER_BOUNDS:
+            return math.nan
+        return float(_UPPER_BOUNDS[method](delta, list(self.truth.gaps), self._reward.sample_size))
+
+
+class _Row:
+    """Sums of whole numbers, which need no memory per run, and ignore the runs' order."""
+
+    def __init__(self, problem: str, point: Point, method: str, limits: _Limits) -> None:
+        self._problem, self._point, self._method, self._limits = problem, point, method, limits
+        self._upper = limits.upper(point.delta, method)
+        self._runs = self._sum = self._squares = self._errors = self._capped = self._over = 0
+
+    def add(self, samples: int, answer: int) -> None:
+        self._runs += 1
+        self._sum += samples
+        self._squares += samples**2
+        self._capped += answer == NO_ANSWER
+        self._errors += answer != NO_ANSWER and bool(self._limits.wrong[answer])
+        self._over += samples > self._upper
+
+    def columns(self) -> dict[str, Any]:
+        n, point, limits = self._runs, self._point, self._limits
+        spread = n * self._squares - self._sum**2
         return {
-            "runs": len(runs),
-            "mean_samples": runs["samples"].mean(),
-            "se_samples": runs["samples"].sem(),
-            "errors": int(self._wrong[answers].sum()),
-            "capped": len(runs) - len(answers),
+            "problem": self._problem,
+            "method": self._method,
+            "runs": n,
+            "mean_samples": self._sum / n,
+            "se_samples": math.sqrt(spread / (n - 1)) / n if n > 1 else math.nan,
+            "errors": self._errors,
+            "capped": self._capped,
             "delta": point.delta,
-            "least_gap": self._truth.gaps.min(),
-            "lower_bound": lower,
-            "tight_bound": tight_bound(self._time, point.delta),
-            "upper_bound": upper,
-            "over_bound": math.nan if math.isnan(upper) else int((runs["samples"] > upper).sum()),
-            "best": list(self._instance.arms)[self._truth.best],
+            "least_gap": limits.truth.gaps.min(),
+            "lower_bound": limits.lower(point.delta),
+            "tight_bound": tight_bound(limits.time, point.delta),
+            "upper_bound": self._upper,
+            "over_bound": math.nan if math.isnan(self._upper) else self._over,
+            "best": limits.best,
             "point": point.label,
             "sweeps": " ".join(point.sweeps),
         } | point.params
@@ -106,5 +132,4 @@ if __name__ == "__main__":
     job, folder, output = json.loads(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     listed = {name: Problem(**fields) for name, fields in job["problems"].items()}
     blocks = [block for name in listed for block in listed[name].blocks(name)]
-    all_runs = pd.concat([read_table(folder / block) for block in blocks])
-    write_table(summarise(job["table"], listed, all_runs), output)
+    write_table(summarise(job["table"], listed, (read_table(folder / b) for b in blocks)), output)

@@ -11,7 +11,7 @@ from distpick.histogram import Bins, Histogram
 from distpick.laws import Law
 from distpick.replication.experiments.instances import Instance
 from distpick.rewards.base import Reward
-from distpick.supports import Bounded, Unbounded
+from distpick.supports import Bounded, Support, Unbounded
 
 _QUANTILES = 2**16
 _BINS = 2**13
@@ -64,6 +64,8 @@ def _value(law: Law, reward: Reward, coarsening: int) -> float:
     elif isinstance(support, Unbounded):
         reach = float(np.abs(law.ppf([1e-7, 1 - 1e-7])).max())
         bins = Bins(-reach, reach, _BINS // coarsening, support.rate)
+    elif isinstance(support, Support):
+        raise ValueError("an arm has too many possible values for its true TV to be computed")
     else:
         return reward.value(Empirical.of(_mid_quantiles(law, _QUANTILES // coarsening)))
     return reward.value(Histogram(bins, cell_masses(law, bins)))
@@ -84,7 +86,9 @@ def kl_divergence(p: Law, q: Law) -> float:
     x = _mid_quantiles(p, _QUANTILES)
     if isinstance(q, Empirical) or p.discrete:
         return float(np.mean(rel_entr(p.pmf(x), q.pmf(x)) / p.pmf(x)))
-    return float(np.mean(p.source.logpdf(x) - q.source.logpdf(x)))
+    # A divergence below the rule's error is unknown, and infinity keeps it out of a lower bound.
+    divergence = float(np.mean(p.source.logpdf(x) - q.source.logpdf(x)))
+    return divergence if divergence > 0 else np.inf
 
 
 def _mid_quantiles(law: Law, count: int) -> Floats:

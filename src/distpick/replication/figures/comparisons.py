@@ -27,18 +27,16 @@ def applications(tables: Tables) -> Figure:
 
 def side_by_side(ax: Axes, table: pd.DataFrame) -> None:
     problems = list(dict.fromkeys(table["problem"]))
-    for method, (label, colour) in style.METHODS.items():
+    for shift, (method, (label, colour)) in zip(
+        (-0.14, 0, 0.14), style.METHODS.items(), strict=True
+    ):
         if len(rows := table[table["method"] == method]):
-            places = rows["problem"].map(problems.index)
+            rows = rows.assign(place=rows["problem"].map(problems.index) + shift)
+            means, margins = rows["mean_samples"], style.margins(rows)
             ax.errorbar(
-                rows["mean_samples"],
-                places,
-                xerr=style.margins(rows),
-                fmt="o",
-                ms=6,
-                color=colour,
-                label=label,
+                means, rows["place"], xerr=margins, fmt="o", ms=6, color=colour, label=label
             )
+            style.note_capped(ax, rows, "mean_samples", "place")
     if len(limits := table.dropna(subset="tight_bound").drop_duplicates("problem")):
         places = limits["problem"].map(problems.index)
         ax.plot(
@@ -48,7 +46,7 @@ def side_by_side(ax: Axes, table: pd.DataFrame) -> None:
             ms=12,
             mew=2,
             color=style.BLACK,
-            label="limit for any method",
+            label="limit for any method, where computed",
         )
     ax.set(xscale="log", xlabel=style.SAMPLES, ylim=(len(problems) - 0.5, -0.5))
     ax.set_yticks(range(len(problems)), problems)

@@ -8,7 +8,14 @@ from typing import IO
 
 from matplotlib.figure import Figure
 
-from distpick.replication.figures import comparisons, evidence, problem1, style, theorems
+from distpick.replication.figures import (
+    comparisons,
+    evidence,
+    extensions,
+    problem1,
+    style,
+    theorems,
+)
 from distpick.replication.figures.own import own_problem
 from distpick.replication.files import Tables, replacing
 
@@ -26,6 +33,9 @@ FIGURES: dict[str, Callable[[Tables], Figure]] = {
     "suite": evidence.suite,
     "figure2_evidence": evidence.figure2_evidence,
     "flights": evidence.flights,
+    "fixed_budget": extensions.fixed_budget,
+    "best_k": extensions.best_k,
+    "best_set": extensions.best_set,
 }
 
 # A date would change the bytes at every redraw.

@@ -52,9 +52,7 @@ def _views(table: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame]]:
 def _samples(ax: Axes, table: pd.DataFrame, looks: dict[str, tuple[str, str]]) -> None:
     for method, rows in table.groupby("method", sort=False):
         style.curve(ax, rows, "place", *looks[method])
-        for row in rows[rows["capped"] > 0].itertuples():
-            note, at = f"{row.capped}/{row.runs} capped", (row.place, row.mean_samples)
-            ax.annotate(note, at, (4, 4), textcoords="offset points", fontsize="small")
+        style.note_capped(ax, rows, "place", "mean_samples")
     bounds = [
         ("lower_bound", "lower bound (Prop. 1)", style.GREY),
         ("tight_bound", "tight lower bound", style.BLACK),

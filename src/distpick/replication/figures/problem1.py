@@ -33,7 +33,7 @@ def figure2(tables: Tables) -> Figure:
     style.log_axes(right, "delta")
     left.set(
         title=f"δ = {sizes['delta'].iloc[0]:g}",
-        ylabel=f"samples (mean of {table['runs'].min()} runs, 95% interval)",
+        ylabel=f"samples, mean of {table['runs'].min()} runs\n(95% interval)",
     )
     right.set(title=f"n = {levels['n'].iloc[0]}", yscale="linear", ylim=(0, None), ylabel="samples")
     right.yaxis.set_major_formatter(lambda count, _: f"{count / 1e6:g}M" if count else "0")

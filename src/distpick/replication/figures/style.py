@@ -80,6 +80,13 @@ def curve(ax: Axes, rows: pd.DataFrame, x: str, label: str, colour: str, **look:
     ax.errorbar(rows[x], rows["mean_samples"], margins(rows), label=label, color=colour, **look)
 
 
+def note_capped(ax: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
+    """A mean with capped runs is too low, so it must not pass for an ordinary one."""
+    for _, row in rows[rows["capped"] > 0].iterrows():
+        note = f"{row['capped']}/{row['runs']} capped"
+        ax.annotate(note, (row[x], row[y]), (4, 4), textcoords="offset points", fontsize="small")
+
+
 def log_axes(ax: Axes, parameter: str, ticks: Any = None) -> None:
     """Harder problems lie to the right."""
     ax.set(xscale="log", yscale="log", xlabel=AXIS_LABELS.get(parameter, parameter))
@@ -91,7 +98,7 @@ def log_axes(ax: Axes, parameter: str, ticks: Any = None) -> None:
     ax.xaxis.set_inverted(parameter in ("delta", "gap", "rate"))
 
 
-def shared_legend(figure: Figure, ax: Axes, columns: int = 6) -> None:
+def shared_legend(figure: Figure, ax: Axes, columns: int = 4) -> None:
     legend = figure.legend(
         *ax.get_legend_handles_labels(), loc="outside lower center", ncols=columns
     )

@@ -23,11 +23,11 @@ _OWN_PARAMETER = {1: "size", 2: "rate", 3: "slope", 4: "slope"}
 
 def theorem(number: int, tables: Tables) -> Figure:
     title = f"Theorem {number} ({_CASES[REGIMES[number]]}): measured cost against its bounds"
-    figure, axes = style.panels(title, 4, (12, 4))
+    figure, axes = style.panels(title, 4, (12, 4.3))
     for ax, sweep in zip(axes, ("delta", "gap", "m", _OWN_PARAMETER[number]), strict=True):
         _between_bounds(ax, tables[REGIMES[number]], sweep)
     axes[0].set_ylabel(style.SAMPLES)
-    style.shared_legend(figure, axes[0])
+    style.shared_legend(figure, axes[0], columns=3)
     return figure
 
 
@@ -38,7 +38,7 @@ def prop4(tables: Tables) -> Figure:
         for ax, sweep in zip(row, ("delta", "gap", "m"), strict=True):
             _between_bounds(ax, tables[name], sweep)
         row[0].set_ylabel(f"{_CASES[name]}: {style.SAMPLES}")
-    style.shared_legend(figure, axes[0])
+    style.shared_legend(figure, axes[0], columns=3)
     return figure
 
 
@@ -79,13 +79,13 @@ def _between_bounds(ax: Axes, table: pd.DataFrame, sweep: str, upper: bool = Tru
         ax.plot(
             rows[sweep], rows["tight_bound"], "-.", color=style.BLACK, label="tight lower bound"
         )
-    style.log_axes(ax, sweep, None if sweep == "delta" else set(swept[sweep]))
+    style.log_axes(ax, sweep, None if sweep in ("delta", "gap") else set(swept[sweep]))
 
 
 def corollaries(tables: Tables) -> Figure:
     fits = fit_table(tables.stacked(*_CASES))
     variables = list(dict.fromkeys(fits["variable"]))
-    title = "Fitted exponents of the cost, against the claimed orders (black marks, ±½ shaded)"
+    title = "Fitted exponents of the cost (95% intervals), against the claimed orders (±½ shaded)"
     figure, axes = style.panels(title, len(variables), (12, 3.9), sharey=True)
     fits["row"] = fits["problem"].map(list(_CASES).index)
     for ax, variable in zip(axes, variables, strict=True):
@@ -109,7 +109,7 @@ def corollaries(tables: Tables) -> Figure:
                 color=colour,
                 label=label,
             )
-        ax.set_xlabel(f"exponent of {variable} (95% interval)")
+        ax.set_xlabel(f"exponent of {variable}")
         ax.grid(False)
     axes[0].set_yticks(range(len(_CASES)), list(_CASES.values()))
     axes[0].invert_yaxis()

@@ -50,7 +50,7 @@ def binning_bias(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
     case = "random zigzags with slopes ±2C"
     yield violations("corollary3", case, half_deviation(np.where(rising, 2.0, -2.0)), 1 / 4)
     linear = float(half_deviation(np.full(16, 2.0)))
-    yield Probe("corollary3", "corrected", "a linear density", "bias", linear, "=", 1 / 4)
+    yield Probe("corollary3", "corrected", "a linear density", "the bias", linear, "=", 1 / 4)
 
 
 def gap_order(rng: np.random.Generator, runs: int) -> Iterator[Probe]:

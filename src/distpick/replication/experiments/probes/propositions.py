@@ -25,14 +25,14 @@ def flat_reward(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
     times = np.array([_first_arm_policy(arms, rng)[1] for _ in range(runs)])
     case = "H = min(mean, 0.2), Bernoulli (0.9, 0.1, 0.1, 0.1, 0.1), δ = 0.05"
     lower = bounds.prop1_lower(_DELTA, [_kl(_HIGH, _LOW)], [_kl(_LOW, _HIGH)] * _RIVALS)
-    yield Probe("prop1", "printed", case, "mean samples", 0, "≥", lower).averaging(times)
+    yield Probe("prop1", "printed", case, "its mean cost", 0, "≥", lower).averaging(times)
     tight = tight_bound(_flat_characteristic_time(), _DELTA)
-    yield Probe("prop1", "corrected", case, "mean samples", 0, "≥", tight).averaging(times)
+    yield Probe("prop1", "corrected", case, "its mean cost", 0, "≥", tight).averaging(times)
 
     arms[:2] = _coin(0.19), _coin(0.5)
     errors = sum(_first_arm_policy(arms, rng)[0] != 1 for _ in range(runs))
-    case = "the same policy with the first two arms at 0.19 and 0.5"
-    yield Probe("prop1", "premise", case, "error rate", 0, "≤", _DELTA).counting(errors, runs)
+    case = "a policy that tests the first arm alone, on arms at 0.19, 0.5, 0.1, 0.1, 0.1"
+    yield Probe("prop1", "premise", case, "the error rate", 0, "≤", _DELTA).counting(errors, runs)
 
 
 def _first_arm_policy(arms: list[Law], rng: np.random.Generator) -> tuple[int, int]:
@@ -65,14 +65,14 @@ def distant_point_masses(rng: np.random.Generator, runs: int) -> Iterator[Probe]
     used = Instance(arms, reward, 1).race(delta=0.1, method="elimination", rng=rng).total_samples
     case = "point masses at 0 and 100, B = 100, δ = 0.1"
     upper = printed.prop2_upper(0.1, [100, 100], reward.sample_size)
-    yield Probe("prop2", "printed", case, "samples", used, "≤", upper)
+    yield Probe("prop2", "printed", case, "the cost", used, "≤", upper)
     upper = bounds.prop2_upper(0.1, [100, 100], reward.sample_size)
-    yield Probe("prop2", "corrected", case, "samples", used, "≤", upper)
+    yield Probe("prop2", "corrected", case, "the cost", used, "≤", upper)
 
 
 def hoeffding_and_dkw(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
     """Proposition 4's radius is nearly tight, too nearly for simulation, so its risk is exact."""
-    sizes, quantity = (1, 10, 100, 1000, 10_000), "chance of reaching the radius"
+    sizes, quantity = (1, 10, 100, 1000, 10_000), "the chance of reaching the radius"
     for delta in (0.3, 0.05, 1e-4):
         radii = {n: bounds.prop4_radius(-math.log(delta), n) for n in sizes}
         risk = max(_mean_risk(n, radius) for n, radius in radii.items())

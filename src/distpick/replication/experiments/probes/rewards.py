@@ -28,7 +28,9 @@ def quantiles(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
         jump = median.value(high) - median.value(low)
         case = f"Bernoulli(1/2 ± {nudge:g}) against B = {constant:g}"
         allowed = constant * tv_distance(low, high)
-        yield Probe("covers-quantiles", "printed", case, "change of the median", jump, "≤", allowed)
+        yield Probe(
+            "covers-quantiles", "printed", case, "the change of the median", jump, "≤", allowed
+        )
 
     floor, bins = 0.2, Bins(0, 1, 8)
     masses = floor / 8 + (1 - floor) * rng.dirichlet(np.full(8, 0.3), (runs, 2))
@@ -45,7 +47,9 @@ def extremes(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
         jump = float(rarely.ppf(1) - never.ppf(1))
         case = f"mass {nudge:g} moved from 0 to 1, against B = {constant:g}"
         allowed = constant * tv_distance(never, rarely)
-        yield Probe("covers-extremes", "printed", case, "change of the maximum", jump, "≤", allowed)
+        yield Probe(
+            "covers-extremes", "printed", case, "the change of the maximum", jump, "≤", allowed
+        )
 
     draws = 5
 
@@ -54,7 +58,7 @@ def extremes(rng: np.random.Generator, runs: int) -> Iterator[Probe]:
 
     pairs = [[*map(_on_unit_grid, pair)] for pair in rng.dirichlet([3, 0.1, 0.1], (runs, 2))]
     jumps = np.array([abs(expected_maximum(a) - expected_maximum(b)) for a, b in pairs])
-    case = "the expected maximum of k = 5 draws, random pairs on [0, 1], with B = k"
+    case = "random pairs on [0, 1], for the expected maximum of k = 5 draws with B = k"
     yield violations(
         "covers-extremes", case, jumps, draws * np.array([tv_distance(*p) for p in pairs])
     )

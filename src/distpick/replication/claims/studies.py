@@ -1,0 +1,39 @@
+"""Which claims each notebook judges."""
+
+from collections.abc import Callable
+
+from distpick.replication.claims import applications, corollaries, problem1, propositions, theorems
+from distpick.replication.claims.verdicts import Claim
+from distpick.replication.files import Tables
+
+_STUDIES: dict[str, Callable[[Tables], list[Claim]]] = {
+    "theorem1": lambda tables: [theorems.theorem(1, tables)],
+    "theorem2": lambda tables: [theorems.theorem(2, tables)],
+    "theorem3": lambda tables: [theorems.theorem(3, tables)],
+    "theorem4": lambda tables: [theorems.theorem(4, tables)],
+    "prop1": lambda tables: [propositions.prop1(tables)],
+    "frameworks": lambda tables: [
+        propositions.prop2(tables),
+        propositions.prop3(tables),
+        propositions.prop4(tables),
+    ],
+    "corollaries": lambda tables: [
+        *(corollaries.corollary(number, tables) for number in range(1, 6)),
+        corollaries.optimality(tables),
+    ],
+    "problem1": lambda tables: [
+        *problem1.distances(tables),
+        problem1.figure2(tables),
+        problem1.figure2_delta(tables),
+        problem1.figure2_orders(tables),
+        problem1.ks_suboptimal(tables),
+    ],
+    "applications": lambda tables: [
+        *applications.covered_rewards(tables),
+        applications.chernoff_complexity(tables),
+    ],
+}
+
+
+def claims_of(study: str, tables: Tables) -> list[Claim]:
+    return _STUDIES[study](tables)
