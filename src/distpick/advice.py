@@ -18,11 +18,11 @@ _ROUND_SIZES = sorted({digits * 10**power for digits in range(1, 100) for power 
 
 
 def advised(result: Result) -> Result:
-    """Add how many samples a quantile needs, if the leader has fewer."""
+    """Add how many samples a quantile needs, if a contender has fewer."""
     if result.status == "undecided" and isinstance(result.reward, Quantile):
         top = result._top or 1
         needed = _samples_needed(result.reward.p, result.delta / (top * (len(result._arms) - top)))
-        if min((result.samples.get(name, 0) for name in result._leaders), default=0) < needed:
+        if min(result._arms[name].samples for name in result.contenders) < needed:
             advice = (
                 f"The {result.reward.p:g} quantile needs roughly {needed:,} samples of each arm, "
                 "and more if the arms overlap"

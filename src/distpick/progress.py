@@ -16,8 +16,8 @@ def _watched() -> bool:
 class Progress:
     """Counts `unit`s, up to `total` if that is known. Short work never even imports the bar."""
 
-    def __init__(self, unit: str, total: float | None = None, done: float = 0) -> None:
-        self._unit, self._total, self._done = unit, total, done
+    def __init__(self, unit: str, total: float | None = None) -> None:
+        self._unit, self._total, self._done = unit, total, 0.0
         self._due = time.monotonic() + DELAY if _watched() else math.inf
         self._bar: Any = None
 
