@@ -180,3 +180,8 @@ def test_a_summary_of_many_arms_is_short_and_tells_close_estimates_apart():
     assert "8, 9 and 30 more." in str(result)
     assert "1000039" in str(result)
     assert str(result).endswith("… and 10 more")
+
+
+def test_an_interval_around_a_tie_at_zero_reads_as_zero():
+    result = dp.compare({"a": np.zeros(30), "b": np.ones(30)}, minimize=MEDIAN)
+    assert str(result).splitlines()[-2].split() == ["a", "30", "0", "0", "0"]

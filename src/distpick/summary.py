@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -91,9 +92,14 @@ def _rows(result: "Result") -> list[tuple[str, ...]]:
     arms = [(name, result._arms[name]) for name in ranked(result)]
     digits = _digits([arm.estimate for _, arm in arms])
     return [
-        (printable(name), f"{arm.samples:,}", *(f"{x:.{digits}g}" for x in arm[1:]))
+        (printable(name), f"{arm.samples:,}", *(_number(x, digits) for x in arm[1:]))
         for name, arm in arms
     ]
+
+
+def _number(x: float, digits: int) -> str:
+    """An interval around a tie at 0 ends at the next float, which is shown as 0."""
+    return f"{0 if abs(x) < sys.float_info.min else x:.{digits}g}"
 
 
 def _digits(estimates: list[float]) -> int:

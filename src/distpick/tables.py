@@ -143,7 +143,11 @@ class Table:
         columns = [f"c{column}" for column in range(len(names))]
         cells = ", ".join(f"{_trimmed(f'{c}::VARCHAR')} AS {c}" for c in columns)
         header_row = 0
-        if not self.is_parquet:
+        if self.is_parquet:
+            # DuckDB renames columns that differ only in case. A flat schema has the true names.
+            _, *schema = self._rows("SELECT name FROM parquet_schema($path)", path=path)
+            names = [name for (name,) in schema] if len(schema) == len(names) else names
+        else:
             header_row, names = self._header(top, landmark)
         self._rows(
             f"CREATE TABLE cells AS SELECT {cells} FROM {source} AS file({', '.join(columns)})",

@@ -218,6 +218,9 @@ def test_parquet_is_read_exactly(saved, clean, tmp_path):
     assert answer("compare", path, MEDIAN) == clean
     duckdb.sql('SELECT 0.1::DOUBLE + 0.2::DOUBLE AS "007", 1 AS "7"').write_parquet(str(path))
     assert by_arm(answer("compare", path, MEDIAN), "estimate") == {"007": 0.1 + 0.2, "7": 1}
+    duckdb.sql("SELECT 1 AS fast, 2 AS slow").write_parquet(str(path))
+    path.write_bytes(path.read_bytes().replace(b"slow", b"FAST"))
+    assert by_arm(answer("compare", path, MEDIAN), "estimate") == {"fast": 1, "FAST": 2}
     assert "not Parquet" in refusal("compare", saved(CLEAN, "text.parquet"), MEDIAN)
 
 
