@@ -29,7 +29,7 @@ races:
       sweeps: &sweeps
         delta: [0.3, 1e-16]
         gap: [0.2, 0.003125, 0.00078125]
-        m: [2, 4]
+        m: [2, 8]
         extra_nats: [1e5, 1e6]
       runs: 12
   cdfs:

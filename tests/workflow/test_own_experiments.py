@@ -12,7 +12,7 @@ def test_own_data_and_own_method_with_hostile_names(project):
     shutil.copy(ROOT / "examples/even-split/my_methods.py", project.folder)
     (project / "my data.csv").write_text("id,value\n1,0\n2,0\n3,1\n")
     arms = {
-        "NA": {"scipy": "bernoulli", "args": [0.6]},
+        "NA": {"scipy": "bernoulli", "args": [0.46]},
         "007": {"file": "my data.csv", "column": "value"},
     }
     problem = COINS | {"arms": arms, "methods": ["lucb", "my_methods:even_split"], "block": 4}

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-# Columns of text, which must come back as typed even if it is "007", "NA" or empty.
-_TEXT = ["problem", "method", "point", "sweeps", "best", "kind", "correction"]
+# Columns of text, which must come back as typed even if it is "007", "NA", "false" or empty.
+_TEXT = ["problem", "method", "point", "sweeps", "best", "verdict", "kind", "correction"]
 
 
 @contextmanager
@@ -38,9 +38,9 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 def read_table(path: str | Path) -> pd.DataFrame:
     names = dict.fromkeys(_TEXT, str)
-    table = pd.read_csv(
-        path, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    ).fillna(dict.fromkeys(_TEXT, ""))
+    table = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""]).fillna(
+        dict.fromkeys(_TEXT, "")
+    )
     for column in table.select_dtypes(exclude="number"):
         table[column] = table[column].map(from_cell, na_action="ignore")
     return table
@@ -71,4 +71,8 @@ class Tables:
 def slug(name: str) -> str:
     """A file name for any text. Different texts get different names, whatever their case."""
     plain = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-")
-    return plain if plain == name else f"{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return (
+        plain
+        if plain and plain == name
+        else f"{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    )
