@@ -172,7 +172,7 @@ races:
         target: {family: norm}
         support: {kind: Bounded, low: 0, high: 1, slope: 30}
 
-  # The evidence method beside the paper's. No constant of the method is tuned to one of these.
+  # The evidence method beside the paper's. One stake prior serves them all.
   suite:
     bernoulli4: &suite
       methods: [elimination, lucb, evidence]

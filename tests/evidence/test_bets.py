@@ -29,20 +29,24 @@ def test_the_prior_is_a_distribution():
 def test_two_moments_never_overstate_the_wealth(values, level, mean_lost, variance_added):
     mean, variance = values.mean() * (1 - mean_lost), values.var() + variance_added
     exact = exact_bet(values, level)
-    assert (bets.bet(len(values), values.mean(), values.var(), level) <= exact + 1e-9).all()
-    assert (bets.bet(len(values), mean, variance, level) <= exact + 1e-9).all()
+    for sample in [
+        bets.Moments(len(values), values.mean(), values.var(), values.min()),
+        bets.Moments(len(values), mean, variance),
+    ]:
+        assert (bets.bet(sample, level) <= exact + 1e-9).all()
 
 
 @pytest.mark.parametrize("ones", [0, 1, 7, 20])
-def test_two_moments_are_exact_for_an_indicator(ones):
-    values = 1.0 * (np.arange(20) < ones)
-    assert bets.bet(20, values.mean(), values.var(), 0.3) == pytest.approx(exact_bet(values, 0.3))
+def test_two_moments_are_exact_for_two_points(ones):
+    values = np.where(np.arange(20) < ones, 0.9, 0.1)
+    sample = bets.Moments(20, values.mean(), values.var(), values.min())
+    assert bets.bet(sample, 0.3) == pytest.approx(exact_bet(values, 0.3))
 
 
 @derandomized
 @given(UNIT, UNIT, UNIT)
 def test_a_bet_pays_less_against_a_higher_level(value, first, second):
-    low, high = (bets.bet(1, value, 0.0, level) for level in sorted([first, second]))
+    low, high = (bets.bet(bets.Moments(1, value, 0), level) for level in sorted([first, second]))
     assert (high <= low + 1e-9).all()
 
 

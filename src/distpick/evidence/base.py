@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from distpick.arguments import Floats
+from distpick.empirical import Empirical
 
 
 class Evidence(ABC):
@@ -56,3 +57,9 @@ class Negated(Evidence):
 
 def signed(evidence: Evidence, sign: int) -> Evidence:
     return evidence if sign > 0 else Negated(evidence)
+
+
+def unit_sample(seen: Empirical, sign: int, low: float, span: float) -> tuple[Floats, Floats]:
+    """The ascending values of (sign·X - low)/span that were seen, and their masses."""
+    drawn = seen.weights > 0
+    return (sign * seen.values[drawn][::sign] - low) / span, seen.mass[drawn][::sign]

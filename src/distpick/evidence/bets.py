@@ -1,6 +1,7 @@
 """The stakes, their prior, and the log wealth of a bet. Stakes are always the last axis."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,11 +22,20 @@ _MOST_RISKED = 0.99
 KEPT = 0.01
 
 
+class Moments(NamedTuple):
+    """All that a bet reads of n values φ ≥ 0. Each but n may be a bound on the safe side."""
+
+    n: int
+    mean: Floats | float
+    variance: Floats | float
+    least: Floats | float = 0.0
+
+
 def _pair_prior() -> Floats:
-    """Nearly flat over common effects, with a slow tail. Two arms tend to want the same stake."""
-    alone = 1 / (1 + (_RANKS / 8) ** 4)
+    """A broad peak on common effects, with a slow tail. Two arms tend to want the same stake."""
+    alone = 1 / (1 + ((_RANKS - 5) / 3) ** 2)
     alone /= alone.sum()
-    return 0.6 * np.diag(alone) + 0.4 * np.outer(alone, alone)
+    return 0.85 * np.diag(alone) + 0.15 * np.outer(alone, alone)
 
 
 PAIR_PRIOR = _pair_prior()
@@ -39,22 +49,25 @@ def risked(level: ArrayLike) -> Floats:
     return np.minimum(odds / (odds + np.sqrt(1 - level)), _MOST_RISKED)
 
 
-def wealth(n: int, mean: ArrayLike, variance: ArrayLike, level: ArrayLike, share: Floats) -> Floats:
-    """The least Σ ln(1 - u + u·φ/level) over n values φ ≥ 0 with this mean and variance (Lemma 1).
+def wealth(sample: Moments, level: ArrayLike, share: Floats) -> Floats:
+    """The least Σ ln(1 - u + u·φ/level) that the sample can have (Lemma 1).
 
-    The worst case has two points, of which one is 0. So it is exact for an indicator.
+    The worst case has two points, of which one is the least. So it is exact for an indicator.
     """
-    mean = np.maximum(mean, SLACK**2)
-    point = mean + np.divide(variance, mean)
-    wins = (n * mean / point)[..., None]
-    gain = np.log1p(share * (point / level - 1)[..., None])
-    return wins * gain + (n - wins) * np.log1p(-share)
+    lead = np.maximum(sample.mean - sample.least, SLACK**2)
+    reach = lead + sample.variance / lead
+    wins = (sample.n * lead / reach)[..., None]
+    low, high = (
+        np.log1p(share * (np.divide(point, level) - 1)[..., None])
+        for point in (sample.least, sample.least + reach)
+    )
+    return wins * high + (sample.n - wins) * low
 
 
-def bet(n: int, mean: ArrayLike, variance: ArrayLike, level: ArrayLike) -> Floats:
+def bet(sample: Moments, level: ArrayLike) -> Floats:
     """Evidence against E φ ≤ level, for φ in [0, 1] (Lemma 2)."""
     level = np.maximum(level, 0) + SLACK
-    return wealth(n, mean, variance, level, risked(level))
+    return wealth(sample, level, risked(level))
 
 
 def hoeffding_bet(n: int, excess: Floats) -> Floats:

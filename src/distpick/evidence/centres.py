@@ -8,7 +8,6 @@ from collections.abc import Callable
 import numpy as np
 
 from distpick.arguments import Floats
-from distpick.empirical import Empirical
 from distpick.evidence.bets import log_sum
 
 _TINY = np.finfo(float).tiny
@@ -16,12 +15,6 @@ _OFFSETS = np.concatenate([[0], 2.0 ** np.arange(-44, 0.5, 0.5)])
 
 # Centres whose sample mean is within these multiples of its error of the best carry the average.
 _DROPS = np.array([0.04, 0.15, 0.5])
-
-
-def unit_sample(seen: Empirical, sign: int, low: float, span: float) -> tuple[Floats, Floats]:
-    """The ascending values of (sign·X - low)/span that were seen, and their masses."""
-    drawn = seen.weights > 0
-    return (sign * seen.values[drawn][::sign] - low) / span, seen.mass[drawn][::sign]
 
 
 def centres_near(best: float, mean_at: Callable[[Floats], Floats], error: float) -> Floats:

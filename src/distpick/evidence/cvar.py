@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from distpick.arguments import Counts, Floats
-from distpick.evidence.base import Evidence
-from distpick.evidence.bets import SLACK, risked, wealth
-from distpick.evidence.centres import averaged, centres_near, unit_sample
+from distpick.evidence.base import Evidence, unit_sample
+from distpick.evidence.bets import SLACK, Moments, risked, wealth
+from distpick.evidence.centres import averaged, centres_near
 from distpick.tallies import Tally
 
 # A cell of centres is split while its bound gives away more than this share of the signal.
@@ -26,24 +26,20 @@ class CVaREvidence(Evidence):
 
     def update(self) -> float:
         values, mass = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
-        self._n = self._tally.size
-        self._tail = _Tail(values, mass, self._n, self._alpha)
+        self._tail = _Tail(values, mass, self._tally.size, self._alpha)
         return self._low + self._span * self._tail.mean
 
     def above(self, levels: Floats) -> Floats:
         """Bets on min(X, c), whose mean is at most (1 - α)·c + α·h."""
-        centres, shortfall, variance = self._tail.near_edge
-        column = centres[:, None]
-        level = (1 - self._alpha) * column + self._alpha * self._scaled(levels) + SLACK
-        evidence = wealth(self._n, column - shortfall, variance, level, self._above_share)
-        return averaged(evidence, centres)
+        centres, capped = self._tail.capped
+        level = (1 - self._alpha) * centres[:, None] + self._alpha * self._scaled(levels) + SLACK
+        return averaged(wealth(capped, level, self._above_share), centres)
 
     def below(self, levels: Floats) -> Floats:
         """Bets on (c - X)₊, whose mean is at most α·(c - h) for some c ≥ h."""
-        centres, shortfall, variance = self._tail.cell_ends
+        centres, shortfalls = self._tail.shortfalls
         room = centres[:, None] - self._scaled(levels) + SLACK
-        level = self._alpha * np.maximum(room, 0) + SLACK
-        evidence = wealth(self._n, shortfall, variance, level, self._below_share)
+        evidence = wealth(shortfalls, self._alpha * np.maximum(room, 0) + SLACK, self._below_share)
         return evidence.min(axis=0, where=(room >= 0)[..., None], initial=np.inf)
 
     def _scaled(self, levels: Floats) -> Floats:
@@ -69,19 +65,22 @@ class _Tail:
         self._deviation = math.sqrt(self._second[self._edge] / n) / alpha
 
     @cached_property
-    def near_edge(self) -> tuple[Floats, Floats, Floats]:
-        """Centres around the sample's α-quantile, with the shortfall's mean and variance."""
+    def capped(self) -> tuple[Floats, Moments]:
+        """Centres around the sample's α-quantile, and min(X, c) for each."""
 
         def mean_at(centres: Floats) -> Floats:
             return centres - self._shortfall(centres, self._atom_below(centres))[0] / self._alpha
 
         error = self._deviation + self._centre / (self._alpha * self._n)
         centres = centres_near(self._centre, mean_at, error)
-        return centres, *self._shortfall(centres[:, None], self._atom_below(centres)[:, None])
+        column = centres[:, None]
+        shortfall, variance = self._shortfall(column, self._atom_below(column))
+        least = np.minimum(column, self._values[1])
+        return centres, Moments(self._n, column - shortfall, variance, least)
 
     @cached_property
-    def cell_ends(self) -> tuple[Floats, Floats, Floats]:
-        """The same at both ends of cells that cover [0, 1], less the values inside each cell."""
+    def shortfalls(self) -> tuple[Floats, Moments]:
+        """Both ends of cells that cover [0, 1], and (c - X)₊ without the values inside the cell."""
         last = len(self._values) - 1
         offsets = 4 ** np.arange(last.bit_length() // 2 + 2)
         knots = np.concatenate([self._edge - offsets, [self._edge], self._edge + offsets])
@@ -95,7 +94,7 @@ class _Tail:
             knots = np.union1d(knots, (starts + ends)[loose] // 2)
         centres = self._values[np.concatenate([knots, ends[gaps]])]
         counted = np.concatenate([knots, starts[gaps]])
-        return centres, *self._shortfall(centres[:, None], counted[:, None])
+        return centres, Moments(self._n, *self._shortfall(centres[:, None], counted[:, None]))
 
     def _signal(self, centre: Counts, counted: Counts) -> Floats:
         """The effect size that a bet sees against a level a little above the sample's own."""

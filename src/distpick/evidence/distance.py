@@ -13,7 +13,7 @@ import numpy as np
 
 from distpick.arguments import Counts, Floats
 from distpick.evidence.base import Evidence
-from distpick.evidence.bets import bet, hoeffding_bet
+from distpick.evidence.bets import Moments, bet, hoeffding_bet
 from distpick.tallies import Tally
 
 # A witness serves until the sample has grown by this factor.
@@ -71,7 +71,7 @@ class DistanceEvidence(Evidence):
     def above(self, levels: Floats) -> Floats:
         n = int(self._sums[0])
         mean, square = self._sums[1:] / max(n, 1)
-        witnessed = bet(n, (1 + mean) / 2, max(square - mean**2, 0) / 4, (1 + levels) / 2)
+        witnessed = bet(Moments(n, (1 + mean) / 2, max(square - mean**2, 0) / 4), (1 + levels) / 2)
         backup = self._backup.above(levels)
         return np.logaddexp(
             witnessed + math.log1p(-_BACKUP_WEIGHT), backup + math.log(_BACKUP_WEIGHT)

@@ -1,8 +1,8 @@
 """Evidence on a bounded mean: a bet on the value, and one on its distance from the top."""
 
 from distpick.arguments import Floats
-from distpick.evidence.base import Evidence
-from distpick.evidence.bets import bet
+from distpick.evidence.base import Evidence, unit_sample
+from distpick.evidence.bets import Moments, bet
 from distpick.tallies import Tally
 
 
@@ -12,15 +12,15 @@ class MeanEvidence(Evidence):
         self._low, self._high, self._span = low, high, high - low
 
     def update(self) -> float:
-        seen = self._tally.empirical()
-        scaled = (seen.values - self._low) / self._span
-        self._n = self._tally.size
-        self._mean = float(seen.mass @ scaled)
-        self._variance = float(seen.mass @ (scaled - self._mean) ** 2)
-        return self._low + self._span * self._mean
+        values, mass = unit_sample(self._tally.empirical(), 1, self._low, self._span)
+        n, mean = self._tally.size, float(mass @ values)
+        variance = float(mass @ (values - mean) ** 2)
+        self._from_bottom = Moments(n, mean, variance, values[0])
+        self._from_top = Moments(n, 1 - mean, variance, 1 - values[-1])
+        return self._low + self._span * mean
 
     def above(self, levels: Floats) -> Floats:
-        return bet(self._n, self._mean, self._variance, (levels - self._low) / self._span)
+        return bet(self._from_bottom, (levels - self._low) / self._span)
 
     def below(self, levels: Floats) -> Floats:
-        return bet(self._n, 1 - self._mean, self._variance, (self._high - levels) / self._span)
+        return bet(self._from_top, (self._high - levels) / self._span)

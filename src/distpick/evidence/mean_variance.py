@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from distpick.arguments import Floats
-from distpick.evidence.base import Evidence
-from distpick.evidence.bets import SLACK, bet
-from distpick.evidence.centres import averaged, centres_near, unit_sample
+from distpick.evidence.base import Evidence, unit_sample
+from distpick.evidence.bets import SLACK, Moments, bet
+from distpick.evidence.centres import averaged, centres_near
 from distpick.tallies import Tally
 
 
@@ -35,8 +35,8 @@ class MeanVarianceEvidence(Evidence):
     def above(self, levels: Floats) -> Floats:
         centres = centres_near(self._centre, self._mean, self._error)
         column = centres[:, None]
-        evidence = bet(self._n, self._mean(column), self._variance(column), self._scaled(levels))
-        return averaged(evidence, centres)
+        sample = Moments(self._n, self._mean(column), self._variance(column))
+        return averaged(bet(sample, self._scaled(levels)), centres)
 
     def below(self, levels: Floats) -> Floats:
         """The true centre is in some cell. Each is given its highest mean and highest variance."""
@@ -46,7 +46,7 @@ class MeanVarianceEvidence(Evidence):
         mean, variance = (
             np.maximum(x[:-1], x[1:]) for x in (self._mean(ends), self._variance(ends))
         )
-        return bet(self._n, 1 - mean, variance, 1 - self._scaled(levels)).min(axis=0)
+        return bet(Moments(self._n, 1 - mean, variance), 1 - self._scaled(levels)).min(axis=0)
 
     def _scaled(self, levels: Floats) -> Floats:
         return ((levels - self._low) / self._span + self._rho) / (1 + self._rho)

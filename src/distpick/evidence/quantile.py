@@ -2,7 +2,7 @@
 
 from distpick.arguments import Floats
 from distpick.evidence.base import Evidence
-from distpick.evidence.bets import bet
+from distpick.evidence.bets import Moments, bet
 from distpick.tallies import Tally
 
 
@@ -22,4 +22,4 @@ class QuantileEvidence(Evidence):
         return self._bet(self._seen.below(levels), self._p)
 
     def _bet(self, frequency: Floats, chance: float) -> Floats:
-        return bet(self._n, frequency, frequency * (1 - frequency), chance)
+        return bet(Moments(self._n, frequency, frequency * (1 - frequency)), chance)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import accumulate, product
 
 from distpick.evidence.bets import KEPT
 from distpick.evidence.levels import Duel, Glance
@@ -88,9 +88,16 @@ class EvidenceRace:
         lacking = self._threshold - max(glance.evidence for glance in glances.values())
         step = min(max(_STEP_PER_NAT * lacking, _LEAST_STEP), _MOST_STEP)
         step = max(step, self._goal.growth or 0)
-        scale = (1 + step) * min(sizes[arm] / share for arm, share in shares.items())
+        scale = _fill([(sizes[arm], share) for arm, share in shares.items()], step)
         targets = list(sizes)
         for arm, share in shares.items():
             if (wanted := math.ceil(scale * share)) > sizes[arm]:
                 targets[arm] = self._dossiers[arm].evidence.checkpoint(wanted)
         return targets
+
+
+def _fill(arms: list[tuple[int, float]], step: float) -> float:
+    """The s at which raising each (size, share) to s·share adds `step` of all sizes together."""
+    arms = sorted(arms, key=lambda arm: arm[0] / arm[1])
+    sizes, shares = (list(accumulate(column)) for column in zip(*arms, strict=True))
+    return min((size + step * sizes[-1]) / share for size, share in zip(sizes, shares, strict=True))
