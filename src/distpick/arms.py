@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from distpick.arguments import MOST_SAMPLES, Floats, finite_values
+from distpick.arguments import MOST_SAMPLES, finite_values
 from distpick.empirical import Empirical
+from distpick.interrupts import interruptibly
 from distpick.laws import as_law
 from distpick.rewards.base import Reward
 from distpick.supports import Density
@@ -45,23 +46,17 @@ def open_arm(owner: str, source: Any, reward: Reward, rng: np.random.Generator) 
     return _sampled(owner, law.sample, reward, rng)
 
 
-def checked_draw(
-    owner: str, sampler: Sampler, reward: Reward, rng: np.random.Generator, count: int
-) -> Floats:
-    values = finite_values(owner, sampler(rng, count))
-    if len(values) != count:
-        raise ValueError(
-            f"{owner} gave {len(values)} values for size={count}: return `size` values"
-        )
-    reward.check_values(owner, values)
-    return values
-
-
 def _sampled(owner: str, sampler: Sampler, reward: Reward, rng: np.random.Generator) -> Arm:
     tally = Recorded()
 
     def draw(count: int) -> None:
-        tally.add(checked_draw(owner, sampler, reward, rng, count))
+        values = finite_values(owner, interruptibly(sampler, rng, count))
+        if len(values) != count:
+            raise ValueError(
+                f"{owner} gave {len(values)} values for size={count}: return `size` values"
+            )
+        reward.check_values(owner, values)
+        tally.add(values)
 
     return Arm(tally, draw, REAL_VALUE_CAP)
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distpick.advice import advised
 from distpick.arguments import MOST_SAMPLES, finite_values
 from distpick.evidence.base import Evidence
 from distpick.loop import Loop, Question, pose
@@ -19,7 +18,7 @@ from distpick.rewards.base import Reward
 from distpick.rewards.distance import KS
 from distpick.tallies import Tally
 
-TOO_FEW = "these values do not separate the contenders: record more, or set epsilon"
+TOO_FEW = "these values do not separate the contenders: record more, or set {epsilon}"
 
 
 def compare(
@@ -71,7 +70,7 @@ def judge(
     top: int | None = None,
     rng: int | np.random.Generator | None = None,
     sequential: bool = False,
-    reason: str = TOO_FEW,
+    reason: str = TOO_FEW.format(epsilon="epsilon"),
 ) -> Result:
     """`compare`, for any recordings. `reason` is that of an undecided result.
 
@@ -88,9 +87,8 @@ def judge(
         tallies = list(reward.recordings)
         if (total := sum(tally.size for tally in tallies)) > MOST_SAMPLES:
             raise ValueError(f"the counts add up to more than the limit of {MOST_SAMPLES:g}")
-        result = Loop(question._replace(reward=reward), tallies, cap=total).result()
-    result = replace(result, reward=question.reward)
-    return result if result.status == "certified" else advised(replace(result, reason=reason))
+        result = Loop(question._replace(reward=reward), tallies, cap=total).result(reason)
+    return replace(result, reward=question.reward)
 
 
 class _OnRecordings(Reward):
@@ -117,6 +115,9 @@ class _OnRecordings(Reward):
         # Each arm's interval, which takes most of the time, starts from here.
         self._progress.advance(1)
         return self._reward.estimate(tally, nats)
+
+    def advice(self, nats: float, n: int) -> str:
+        return self._reward.advice(nats, n)
 
     def evidence(self, tally: Tally, nats: float) -> Evidence:
         def fresh(tally: Tally) -> Evidence:

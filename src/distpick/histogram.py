@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import integrate
 
 from distpick.arguments import Floats
 from distpick.empirical import Elementwise
@@ -105,4 +105,4 @@ class Histogram:
         def across_cells(share: float) -> float:
             return float(mass @ function(self.bins.position(cells, share)))
 
-        return float(integrate.quad(across_cells, 0, 1, limit=200)[0])
+        return float(scipy.integrate.quad(across_cells, 0, 1, limit=200)[0])

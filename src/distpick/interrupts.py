@@ -2,19 +2,21 @@
 
 import signal
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from traceback import walk_stack, walk_tb
 from types import FrameType, TracebackType
-from typing import Self
+from typing import Any, Self
 
-from distpick.arms import checked_draw
+
+def interruptibly(sampler: Callable[..., Any], *arguments: object) -> Any:
+    """Call a user's sampler. It may take long, and records nothing, so Ctrl-C need not wait."""
+    return sampler(*arguments)
 
 
 class HeldCtrlC:
     """Within this block, Ctrl-C sets `pressed`. A second one raises, as usual.
 
-    A user's sampler may take long, and nothing is recorded until it returns. So there Ctrl-C
-    acts at once, and leaves the block without an exception.
+    Within `interruptibly` it acts at once, and leaves the block without an exception.
     """
 
     def __init__(self) -> None:
@@ -44,4 +46,4 @@ class HeldCtrlC:
 
 
 def _drawing(frames: Iterable[tuple[FrameType, int]]) -> bool:
-    return any(frame.f_code is checked_draw.__code__ for frame, _ in frames)
+    return any(frame.f_code is interruptibly.__code__ for frame, _ in frames)

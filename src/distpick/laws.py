@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from distpick.arguments import Floats, finite_values
 from distpick.empirical import Atoms, Empirical
@@ -16,8 +16,6 @@ NEGLIGIBLE = 1e-18
 
 # What SciPy itself allows a table of probabilities to miss.
 _LOST_MASS = 2e-5
-
-_CLASSIC = (stats.rv_continuous, stats.rv_discrete)
 
 
 class Resample:
@@ -42,7 +40,7 @@ class SciPyLaw:
     def __init__(self, owner: str, source: Any) -> None:
         self.source = source
         family = getattr(source, "dist", source)
-        self._classic = isinstance(family, _CLASSIC)
+        self._classic = _is_classic(family)
         if source is family and getattr(family, "shapes", None) and not hasattr(family, "xk"):
             raise ValueError(f"{owner} lacks parameters: write {family.name}({family.shapes})")
         self.cdf = source.cdf
@@ -51,7 +49,7 @@ class SciPyLaw:
         self.median = self.ppf(0.5)
         if np.ndim(self.median) or not np.isfinite(self.median):
             raise ValueError(f"{owner} must be one distribution with valid, scalar parameters")
-        self.discrete = isinstance(family, stats.rv_discrete) or bool(
+        self.discrete = isinstance(family, scipy.stats.rv_discrete) or bool(
             hasattr(source, "pmf") and source.pmf(self.median) > 0
         )
 
@@ -88,10 +86,15 @@ def as_law(owner: str, source: Any) -> Law | None:
         return source._law
     if isinstance(source, type) and hasattr(source, "icdf"):
         raise ValueError(f"{owner} is a class: write {source.__name__}(...) with its parameters")
-    if isinstance(getattr(source, "dist", source), _CLASSIC) or hasattr(source, "iccdf"):
+    if _is_classic(getattr(source, "dist", source)) or hasattr(source, "iccdf"):
         law = SciPyLaw(owner, source)
         return _discrete(owner, law) if law.discrete else law
     return None
+
+
+def _is_classic(family: Any) -> bool:
+    # SciPy loads a submodule on first use, and `stats` takes longer than reading a million rows.
+    return isinstance(family, scipy.stats.rv_continuous | scipy.stats.rv_discrete)
 
 
 def _discrete(owner: str, law: SciPyLaw) -> Law:

@@ -90,13 +90,15 @@ class Loop:
         total = self._spent([tally.size for tally in self._tallies])
         if total != self._looked_at and not isinstance(self._move, Winners):
             self._move, self._looked_at = self._strategy.look(), total
-        if not isinstance(self._move, Pull) or total >= self._budget:
+        if not isinstance(self._move, Pull):
             return None
-        if self._move.samples > self._budget - total:
-            return self._move._replace(samples=self._budget - total)
-        return self._move
+        affordable = (self._budget - total) // self._spent([1] * (1 + len(self._move.alongside)))
+        if affordable <= 0:
+            return None
+        return self._move._replace(samples=min(self._move.samples, affordable))
 
-    def result(self) -> Result:
+    def result(self, cut_short: str = "") -> Result:
+        """`cut_short` says why the owner stopped, if the race is not decided."""
         running = self.next_pull() is not None
         question, standings = self._question, self._strategy.standings()
         certified = isinstance(self._move, Winners)
@@ -106,7 +108,7 @@ class Loop:
         rows = zip(question.names, self._tallies, standings, strict=True)
         return Result(
             status="certified" if certified else "undecided",
-            reason=self._reason(running),
+            reason=self._reason(running, cut_short),
             best=answer if certified else None,
             leader=answer,
             contenders=tuple(
@@ -139,18 +141,20 @@ class Loop:
         low, high = sorted((sign * row.low, sign * row.high))
         return ArmSummary(tally.size, sign * row.estimate, max(low, least), min(high, most))
 
-    def _reason(self, running: bool) -> str:
+    def _reason(self, running: bool, cut_short: str) -> str:
         if isinstance(self._move, Winners):
             return "the stopping rule was met"
         if isinstance(self._move, Guess):
-            return (
-                "the fixed budget was spent, and this method names a leader without a certificate"
-            )
-        if running:
-            return "the race is still running"
+            leader = self._question.names[self._move.arm]
+            return f"the fixed budget was spent, and the leader {leader!r} has no certificate"
+        cause = cut_short or ("the race is still running" if running else self._limit_reached())
+        return ". ".join(filter(None, [cause, self._strategy.advice()]))
+
+    def _limit_reached(self) -> str:
         if self._question.goal.max_samples:
             return f"max_samples={self._budget:,} was reached: raise it, or set epsilon"
+        unit = "stored scores" if self._question.joint else "samples"
         return (
-            f"the cap of {self._budget:,} samples was reached, so the best arms may be tied: "
+            f"the cap of {self._budget:,} {unit} was reached, so the best arms may be tied: "
             "set epsilon to accept a near-best arm, or max_samples to go on for longer"
         )

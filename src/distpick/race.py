@@ -1,22 +1,19 @@
 """The two ways to run a race: the library draws the samples, or the caller does."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distpick.advice import advised
 from distpick.arguments import finite_values, repeat_counts
 from distpick.arms import REAL_VALUE_CAP, open_arm
 from distpick.interrupts import HeldCtrlC
-from distpick.loop import Loop, Question, pose
+from distpick.loop import Loop, pose
 from distpick.progress import Progress
 from distpick.result import INTERRUPTED, Result
 from distpick.rewards.base import Reward
 from distpick.strategies.base import Pull
-from distpick.strategies.evidence import EvidenceRace
 from distpick.tallies import Recorded
 
 
@@ -60,7 +57,7 @@ def identify(
         for (name, source), stream in zip(arms.items(), streams, strict=True)
     ]
     loop = Loop(question, [arm.tally for arm in opened], min(arm.cap for arm in opened))
-    return _with_advice(question, run(loop, lambda pull: opened[pull.arm].draw(pull.samples)))
+    return run(loop, lambda pull: opened[pull.arm].draw(pull.samples))
 
 
 def run(loop: Loop, sample: Callable[[Pull], None]) -> Result:
@@ -70,12 +67,7 @@ def run(loop: Loop, sample: Callable[[Pull], None]) -> Result:
         while (pull := loop.next_pull()) and not ctrl_c.pressed:
             sample(pull)
             progress.advance(pull.samples)
-    return replace(loop.result(), reason=INTERRUPTED) if ctrl_c.pressed else loop.result()
-
-
-def _with_advice(question: Question, result: Result) -> Result:
-    """The advice is worked out for the evidence method. The others need far more."""
-    return advised(result) if question.strategy is EvidenceRace else result
+    return loop.result(INTERRUPTED if ctrl_c.pressed else "")
 
 
 class Race:
@@ -113,7 +105,7 @@ class Race:
     @property
     def result(self) -> Result:
         """The answer so far."""
-        return _with_advice(self._question, self._loop.result())
+        return self._loop.result()
 
     def ask(self) -> tuple[Any, int]:
         """The arm to sample next, and how many times."""

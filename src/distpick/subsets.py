@@ -1,8 +1,6 @@
 """The best set of items, by a reward of their combined value."""
 
-import inspect
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -10,6 +8,7 @@ import numpy as np
 
 from distpick.arguments import Floats, finite_values, whole_number
 from distpick.arms import REAL_VALUE_CAP, Sampler
+from distpick.interrupts import interruptibly
 from distpick.loop import Loop, pose
 from distpick.race import run
 from distpick.result import Result
@@ -49,8 +48,8 @@ def best_subset(
     """
     if not callable(draw):
         raise ValueError(f"draw must be a function f(rng, size), not {type(draw).__name__}")
-    _check_combine(combine)
     names = _as_subsets(subsets)
+    _check_combine(combine, len(names[0]))
     question = pose(names, maximize, minimize, delta, epsilon, "evidence", max_samples, growth, rng)
     question = question._replace(strategy=JointElimination, joint=True)
     stream, tallies = np.random.default_rng(question.seed), [Recorded() for _ in names]
@@ -82,20 +81,21 @@ def _as_subsets(subsets: Iterable[Sequence[int]]) -> list[Subset]:
     for name in names:
         if not name or len(set(name)) < len(name):
             raise ValueError(f"subsets has {name}: each needs one or more distinct items")
+    if len(set(names)) < max(2, len(names)):
+        raise ValueError("subsets must list two or more subsets, and none of them twice")
     return names
 
 
-def _check_combine(combine: Callable[..., Any]) -> None:
+def _check_combine(combine: Callable[..., Any], items: int) -> None:
+    """By a trial, before a costly draw. Built-in functions have no signature to check."""
     try:
-        # Some built-in functions have no signature to check.
-        with suppress(ValueError):
-            inspect.signature(combine).bind("values", axis=1)
-    except TypeError:
-        raise ValueError("combine must take (values, axis), as np.sum and np.max do") from None
+        combine(np.ones((1, items)), axis=1)
+    except TypeError as error:
+        raise ValueError("combine must take (values, axis), as np.sum and np.max do") from error
 
 
 def _joint_draws(draw: Sampler, rng: np.random.Generator, size: int, columns: int) -> Floats:
-    rows = np.asanyarray(draw(rng, size))
+    rows = np.asanyarray(interruptibly(draw, rng, size))
     if rows.ndim != 2 or len(rows) != size or rows.shape[1] < columns:
         raise ValueError(
             f"draw gave shape {rows.shape} for size={size}: expected ({size}, {columns} or more)"

@@ -64,7 +64,7 @@ def printable(name: object) -> str:
 
 
 def _verdict(result: "Result") -> list[str]:
-    several = len(result._leaders) > 1
+    several = (result._top or 1) > 1
     goal = f"{result._top} arms with the {result._goal}" if several else result._goal
     if result.status == "certified":
         claim = (
@@ -78,7 +78,7 @@ def _verdict(result: "Result") -> list[str]:
             f"{result.delta:g}.",
         ]
     return [
-        *f"Undecided: {result.reason}.".replace(". ", ".\n").split("\n"),
+        f"Undecided: {result.reason}.",
         f"Contenders for the {goal}: {_listed(result.contenders)}.",
     ]
 

@@ -14,7 +14,7 @@ from terminal import answer, by_arm, distpick, refusal
 
 import distpick as dp
 from distpick.cli.question import Question
-from distpick.cli.run import race
+from distpick.cli.rounds import race
 from distpick.cli.runs import Run, recordings
 from distpick.cli.shell import last_number
 
@@ -155,7 +155,7 @@ def test_a_killed_run_resumes_and_loses_only_the_run_in_flight(ending):
     if ending == signal.SIGKILL:
         psutil.Process(hanging).kill()
     else:
-        assert (first.returncode, printed.splitlines()[0]) == (3, b"Undecided: interrupted.")
+        assert (first.returncode, printed.split(b".")[0]) == (3, b"Undecided: interrupted")
     wait_until(lambda: gone(hanging))
     before = logged()[:-1]
     assert answer("compare", "log.csv", MEDIAN)["total_samples"] == len(before) >= 6

@@ -47,6 +47,18 @@ def test_ctrl_c_in_a_sampler_returns_the_batches_before_it(method, batches):
     assert (len(sizes), result.total_samples) == (batches, sum(sizes))
 
 
+def test_ctrl_c_in_a_joint_draw_returns_the_draws_before_it():
+    calls = count()
+
+    def draw(rng, size):
+        if next(calls) == 3:
+            raise KeyboardInterrupt
+        return rng.random((size, 2))
+
+    result = dp.best_subset(draw, [(0,), (1,)], maximize=MEAN, rng=0)
+    assert (result.reason, result.total_samples) == ("interrupted", 3)
+
+
 def press_within_an_update(monkeypatch, times):
     calls, add = count(), Recorded.add
 

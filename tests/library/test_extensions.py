@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import distpick as dp
+from distpick import subsets
 from distpick.replication.experiments.fixed_budget import error_bound
 from distpick.strategies.successive_rejects import phase_sizes
 
@@ -160,6 +161,27 @@ def test_one_draw_scores_every_surviving_set():
     )
 
 
+def test_the_cap_on_sets_bounds_the_stored_scores(monkeypatch):
+    monkeypatch.setattr(subsets, "REAL_VALUE_CAP", 1000)
+    result = dp.best_subset(
+        lambda rng, size: np.zeros((size, 7)), [(i,) for i in range(7)], maximize=MEAN
+    )
+    assert sum(result.samples.values()) == 7 * (1000 // 7)
+    assert "1,000 stored scores" in result.reason
+
+
+def test_a_fixed_budget_names_its_leader_however_the_caller_spent_it():
+    race = dp.Race(["a", "b", "c"], maximize=MEAN, method="successive-rejects", max_samples=30)
+    race.tell("b", np.ones(29))
+    race.tell("c", [0])
+    assert race.done
+    assert "the leader 'b' has no certificate" in str(race.result)
+
+
+def test_a_top_race_says_so_before_it_has_all_its_leaders():
+    assert "for the 2 arms with the highest" in str(dp.Race(COINS, maximize=MEAN, top=2).result)
+
+
 def test_opposed_sets_are_not_certified_by_multiplied_evidence():
     def mirrored(rng, size):
         coin = rng.integers(0, 2, size)
@@ -179,7 +201,9 @@ def test_opposed_sets_are_not_certified_by_multiplied_evidence():
         ({"subsets": [(0,), ()]}, "distinct items"),
         ({"subsets": [(0,), (-1,)]}, "an item"),
         ({"subsets": [(0,), (3,)]}, "shape"),
-        ({"subsets": [(0,), (0,)]}, "distinct names"),
+        ({"subsets": [(0,), (0,)]}, "none of them twice"),
+        ({"subsets": [(0,)]}, "two or more subsets"),
+        ({"combine": max}, "axis"),
         ({"combine": lambda row: row.sum()}, "axis"),
         ({"combine": lambda values, axis: [0, 0]}, "one value per row"),
         ({"draw": lambda rng, size: np.full((size, 2), np.nan)}, "NaN"),

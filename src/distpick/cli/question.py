@@ -20,6 +20,7 @@ from distpick.rewards.base import Reward
 
 CERTIFIED, BAD_INPUT, UNDECIDED = 0, 2, 3
 
+_TOO_FEW = TOO_FEW.format(epsilon="--epsilon")
 _REWARDS = "mean, median, pNN (such as p99.9), worstNN (the mean of the worst NN%) or ks"
 
 _OPTIONS = [
@@ -67,7 +68,7 @@ class Question:
                         "give bounds that hold every possible value"
                     )
 
-    def answer(self, recordings: Mapping[Any, Recording], reason: str = TOO_FEW) -> Result:
+    def answer(self, recordings: Mapping[Any, Recording], reason: str = _TOO_FEW) -> Result:
         for name, recording in recordings.items():
             self.check(name, recording.values)
         # A file may have grown until someone was content, so its size cannot count as fixed.
@@ -79,7 +80,7 @@ class Question:
             epsilon=self.epsilon,
             top=self.top,
             sequential=True,
-            reason=reason.replace("set epsilon", "set --epsilon"),
+            reason=reason,
         )
         return replace(result, _label=self.label)
 

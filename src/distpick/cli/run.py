@@ -2,9 +2,8 @@
 
 import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,9 +12,9 @@ import numpy as np
 from distpick.arguments import number
 from distpick.cli.log import Log, Setup, open_log
 from distpick.cli.question import Question, answers
+from distpick.cli.rounds import Spent, race
 from distpick.cli.runs import (
     FAILURES,
-    LOST,
     TIMEOUT,
     Run,
     check_policy,
@@ -25,10 +24,8 @@ from distpick.cli.runs import (
 )
 from distpick.cli.shell import Outcome, execute
 from distpick.progress import Progress
-from distpick.result import INTERRUPTED, Result
+from distpick.result import Result
 
-# The runs grow by this share between two looks at them.
-_GROWTH = 0.05
 _REMEDY = "To count failures as the worst value, give --on-failure worst"
 
 
@@ -93,42 +90,6 @@ def run(
     return result, notes + mishaps(recordings(setup.names, runs))
 
 
-class _Spent(Exception):
-    """A budget has ended. The text is its option."""
-
-
-def race(
-    question: Question,
-    names: Sequence[str],
-    measure: Callable[[str], Run],
-    runs: list[Run],
-    max_samples: int | None,
-    rng: np.random.Generator,
-) -> Result:
-    """Add to `runs` in rounds, each of which runs every contender once, in random order."""
-    samples = sum(run.status != LOST for run in runs)
-    try:
-        while (result := question.answer(recordings(names, runs))).status != "certified":
-            if question.epsilon:
-                # An arm may rest only once it is beaten outright, or the race could stall on it.
-                result = replace(question, epsilon=0).answer(recordings(names, runs))
-            undecided = len(result.contenders) > (question.top or 1)
-            contenders = result.contenders if undecided else names
-            for _ in range(max(1, int(_GROWTH * max(result.samples.values())))):
-                for place in rng.permutation(len(contenders)):
-                    if max_samples and samples >= max_samples:
-                        raise _Spent(f"--max-samples {max_samples}")
-                    runs.append(measure(contenders[place]))
-                    samples += 1
-    except _Spent as spent:
-        reason = f"{spent} was reached: raise it, or set --epsilon"
-    except KeyboardInterrupt:
-        reason = INTERRUPTED
-    else:
-        return result
-    return question.answer(recordings(names, runs), reason)
-
-
 class _Runner:
     """Makes single runs within the time limits, and logs them."""
 
@@ -144,7 +105,7 @@ class _Runner:
         self._setup, self._log, self._progress = setup, log, progress
         self._commands = dict(zip(setup.names, commands, strict=True))
         self._warmups = (name for _ in range(warmup) for name in setup.names)
-        self._out_of_time = _Spent(f"--max-time {max_time:g}")
+        self._out_of_time = Spent(f"--max-time {max_time:g}")
         self._shown_at = time.monotonic()
         self._deadline = self._shown_at + max_time
         self._count = len(log.earlier)

@@ -1,9 +1,19 @@
 """Evidence on a quantile: bets on how many values lie strictly to each side of a level."""
 
+import math
+from bisect import bisect_left
+from functools import lru_cache
+
+import numpy as np
+
 from distpick.arguments import Floats
 from distpick.evidence.base import Evidence
 from distpick.evidence.bets import Moments, bet
-from distpick.tallies import Tally
+from distpick.evidence.levels import Duel
+from distpick.tallies import Recorded, Tally
+
+# The whole numbers with at most two significant digits, below 10^15.
+_ROUND_SIZES = sorted({digits * 10**power for digits in range(1, 100) for power in range(14)})
 
 
 class QuantileEvidence(Evidence):
@@ -23,3 +33,21 @@ class QuantileEvidence(Evidence):
 
     def _bet(self, frequency: Floats, chance: float) -> Floats:
         return bet(Moments(self._n, frequency, frequency * (1 - frequency)), chance)
+
+
+@lru_cache
+def samples_to_part(p: float, nats: float) -> int:
+    """The first round size at which the evidence parts two arms that do not overlap."""
+
+    def constant(value: float, size: int) -> QuantileEvidence:
+        tally = Recorded()
+        tally.add(np.array([value], float), np.array([size]))
+        evidence = QuantileEvidence(tally, p)
+        evidence.update()
+        return evidence
+
+    def parted(size: int) -> bool:
+        duel = Duel(constant(1, size), constant(0, size), (1, 0), 0, (-math.inf, math.inf))
+        return duel.reaches(nats)
+
+    return _ROUND_SIZES[bisect_left(_ROUND_SIZES, True, hi=len(_ROUND_SIZES) - 1, key=parted)]

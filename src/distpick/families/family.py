@@ -3,16 +3,12 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from distpick.families.shapes import Exponential, Laplace, Normal, Shape
 from distpick.laws import SciPyLaw, as_law
 
-_SHAPES: dict[type, Shape] = {
-    type(stats.norm): Normal(),
-    type(stats.expon): Exponential(),
-    type(stats.laplace): Laplace(),
-}
+_SHAPES: dict[str, Shape] = {"norm": Normal(), "expon": Exponential(), "laplace": Laplace()}
 
 
 class Family:
@@ -34,7 +30,8 @@ class Family:
         if law.cdf(law.median + 100 * np.ptp(law.ppf([0.25, 0.75]))) > 1.5:
             raise ValueError(f"{owner} must be on the line, not on a circle")
         self.distribution = distribution
-        self.standard = _SHAPES.get(type(getattr(distribution, "dist", distribution)), law)
+        shapes = {type(getattr(scipy.stats, name)): shape for name, shape in _SHAPES.items()}
+        self.standard = shapes.get(type(getattr(distribution, "dist", distribution)), law)
 
     def __repr__(self) -> str:
         return f"Family({describe(self.distribution)})"

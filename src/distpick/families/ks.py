@@ -8,7 +8,7 @@ which some line passes them all is the global minimum.
 from math import inf
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from distpick.arguments import Floats
 from distpick.empirical import Empirical
@@ -37,7 +37,9 @@ def least_ks(sample: Empirical, standard: Shape | SciPyLaw) -> float:
     while True:
         gates = _Gates(x[active], below[active], at[active], standard)
         if gates.room(distance) < 0:
-            distance = optimize.brentq(gates.room, distance, 0.5, xtol=ACCURACY / 10, maxiter=2000)
+            distance = scipy.optimize.brentq(
+                gates.room, distance, 0.5, xtol=ACCURACY / 10, maxiter=2000
+            )
         slope, intercept = gates.line(distance + ACCURACY / 2)
         member = standard.cdf(slope * x + intercept)
         miss[: len(x)] = np.maximum(at - member, member - below)

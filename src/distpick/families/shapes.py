@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from math import inf, log, pi, sqrt
 
 import numpy as np
-from scipy import special
+import scipy
 
 from distpick.arguments import Floats
 
@@ -39,10 +39,10 @@ class Normal(Shape):
     stretch_bend = 0.917
 
     def cdf(self, z: Floats) -> Floats:
-        return special.ndtr(z)
+        return scipy.special.ndtr(z)
 
     def ppf(self, p: Floats) -> Floats:
-        return special.ndtri(p)
+        return scipy.special.ndtri(p)
 
     def above(self, intercept: Floats, slope: Floats) -> Intervals:
         reach = np.sqrt(np.maximum(slope**2 - 2 * (intercept + log(sqrt(2 * pi))), 0))
@@ -58,7 +58,7 @@ class Exponential(Shape):
         return -np.expm1(-np.maximum(z, 0))
 
     def ppf(self, p: Floats) -> Floats:
-        return -special.log1p(-p)
+        return -scipy.special.log1p(-p)
 
     def above(self, intercept: Floats, slope: Floats) -> Intervals:
         low, high = _negative(intercept, slope + 1)
@@ -74,7 +74,7 @@ class Laplace(Shape):
         return 0.5 - np.sign(z) * np.expm1(-np.abs(z)) / 2
 
     def ppf(self, p: Floats) -> Floats:
-        return special.xlogy(np.sign(0.5 - p), 2 * np.minimum(p, 1 - p))
+        return scipy.special.xlogy(np.sign(0.5 - p), 2 * np.minimum(p, 1 - p))
 
     def above(self, intercept: Floats, slope: Floats) -> Intervals:
         rising, falling = (_negative(intercept + log(2), slope + side) for side in (-1, 1))

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
-from snakemake.utils import update_config
 
 from distpick.arguments import one_of
 from distpick.replication.experiments.measure import measurer
@@ -86,8 +86,7 @@ def load_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
     """The files in `folder`, then the preset, then the user's `overrides`."""
     shipped = _read(folder, "config", "studies", "full")
     quick = overrides.get("preset", shipped["preset"]) == "quick"
-    merged = _read(folder, "config", "studies", "full", *["quick"] * quick)
-    update_config(merged, overrides)
+    merged = _merged(_merged(shipped, _read(folder, "quick") if quick else {}), overrides)
     if "changed" in overrides:
         raise ValueError("Invalid config:\n  changed: unknown key")
     changed = [key for key in merged if merged[key] != shipped.get(key)]
@@ -104,17 +103,15 @@ def load_config(folder: Path, overrides: Mapping[str, Any]) -> Config:
 
 
 def _read(folder: Path, *names: str) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for name in names:
-        update_config(merged, _unshared(yaml.safe_load((folder / f"{name}.yaml").read_bytes())))
-    return merged
+    files = (yaml.safe_load((folder / f"{name}.yaml").read_bytes()) for name in names)
+    return reduce(_merged, files)
 
 
-def _unshared(node: Any) -> Any:
-    """YAML anchors share one dict, and an override of one user must not reach the others."""
-    return (
-        {key: _unshared(value) for key, value in node.items()} if isinstance(node, dict) else node
-    )
+def _merged(base: Any, override: Any) -> Any:
+    """A copy, since YAML anchors share one dict among their users."""
+    if not (isinstance(base, Mapping) and isinstance(override, Mapping)):
+        return override
+    return {**base, **{key: _merged(base.get(key), value) for key, value in override.items()}}
 
 
 def _explain(error: ValidationError) -> str:

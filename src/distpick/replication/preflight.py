@@ -2,6 +2,7 @@
 
 import inspect
 
+from distpick import Race
 from distpick.replication.experiments.problems import Problem
 from distpick.replication.experiments.setups import load_function
 from distpick.replication.experiments.summaries import COLUMNS
@@ -20,10 +21,8 @@ def refuse_if_impossible(problem: Problem) -> None:
         for name, law in instance.arms.items():
             instance.reward.check_law(f"arm {name!r}", law)
         for method in STRATEGIES.keys() & problem.methods:
-            budget = problem.max_samples if method == "successive-rejects" else 1
-            instance.race(
-                method=method, max_samples=budget and min(budget, len(instance.arms)), rng=0
-            )
+            # Setting a race up checks the method's demands, and draws nothing.
+            Race(instance.arms, **instance.goal, method=method, max_samples=problem.max_samples)
         if truth(instance).tied and not (problem.epsilon or problem.max_samples):
             raise ValueError(
                 f"the two best arms are tied{' at ' if point.label else ''}{point.label}, so no "

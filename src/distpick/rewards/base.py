@@ -41,6 +41,10 @@ class Reward(ABC):
         """Fresh evidence on one arm, of which `nats` will be asked. By default, from `radius`."""
         return CheckpointEvidence(tally, self.estimate, self.radius, nats)
 
+    def advice(self, nats: float, n: int) -> str:
+        """A sentence, if no n samples of each of two arms could give `nats` of evidence."""
+        return ""
+
     def require_constant(self) -> None:  # noqa: B027 (most rewards always have one)
         """Raise if `radius` and `sample_size` need something that the caller did not give."""
 

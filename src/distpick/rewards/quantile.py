@@ -8,7 +8,7 @@ from distpick.arguments import number
 from distpick.empirical import Empirical
 from distpick.estimators import ROUNDING, Within
 from distpick.evidence.base import Evidence
-from distpick.evidence.quantile import QuantileEvidence
+from distpick.evidence.quantile import QuantileEvidence, samples_to_part
 from distpick.laws import Law
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
@@ -43,6 +43,14 @@ class Quantile(Reward):
 
     def evidence(self, tally: Tally, nats: float) -> Evidence:
         return QuantileEvidence(tally, self.p)
+
+    def advice(self, nats: float, n: int) -> str:
+        if n >= (needed := samples_to_part(self.p, nats)):
+            return ""
+        return (
+            f"The {self.p:g} quantile needs roughly {needed:,} samples of each arm, "
+            "and more if the arms overlap"
+        )
 
     def check_law(self, owner: str, law: Law) -> None:
         if self.min_density is None:

@@ -59,6 +59,10 @@ class Strategy(Protocol):
     def standings(self) -> list[Standing]:
         """One per arm. The intervals hold together with probability at least 1 - δ."""
 
+    def advice(self) -> str:
+        """A sentence on what an undecided race lacks, if that is known."""
+        return ""
+
 
 def best_of(arms: Iterable[int], count: int, score: Callable[[int], float]) -> list[int]:
     """From the best down. Ties go to the arm listed first."""

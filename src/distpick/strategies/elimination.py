@@ -5,10 +5,10 @@ from math import ceil, log
 
 from distpick.bounds import union_nats
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winners
+from distpick.strategies.base import Goal, Pull, Standing, Strategy, Winners
 
 
-class Elimination:
+class Elimination(Strategy):
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
         goal.require_one_winner("elimination")
         scores[0].reward.require_constant()

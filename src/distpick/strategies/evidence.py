@@ -7,7 +7,15 @@ from itertools import accumulate, product
 from distpick.evidence.bets import KEPT
 from distpick.evidence.levels import Duel, Glance
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winners, best_of, contending_by_intervals
+from distpick.strategies.base import (
+    Goal,
+    Pull,
+    Standing,
+    Strategy,
+    Winners,
+    best_of,
+    contending_by_intervals,
+)
 from distpick.strategies.dossier import Dossier
 
 DEFAULT_GROWTH = 0.05
@@ -18,7 +26,7 @@ _STEP_PER_NAT = 0.04
 _LEAST_STEP, _MOST_STEP = 0.02, 0.3
 
 
-class EvidenceRace:
+class EvidenceRace(Strategy):
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
         self._scores, self._goal = scores, goal
         self._growth = DEFAULT_GROWTH if goal.growth is None else goal.growth
@@ -49,6 +57,10 @@ class EvidenceRace:
         if self._goal.epsilon:
             return contending_by_intervals(rows, self._goal.winners)
         return [row._replace(contending=not self._is_out(arm)) for arm, row in enumerate(rows)]
+
+    def advice(self) -> str:
+        fewest = min(s.tally.size for arm, s in enumerate(self._scores) if not self._is_out(arm))
+        return self._scores[0].reward.advice(self._threshold, fewest)
 
     def _is_out(self, arm: int) -> bool:
         """With ε > 0 the best arm may be beaten too, so a defeat counts only for its victor."""

@@ -11,13 +11,13 @@ import numpy as np
 from distpick.evidence.bets import mixed
 from distpick.evidence.levels import lower_limit
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winners
+from distpick.strategies.base import Goal, Pull, Standing, Strategy, Winners
 from distpick.strategies.dossier import Dossier
 
 DEFAULT_GROWTH = 0.1
 
 
-class JointElimination:
+class JointElimination(Strategy):
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
         self._scores, self._epsilon = scores, goal.epsilon
         self._growth = DEFAULT_GROWTH if goal.growth is None else goal.growth

@@ -4,12 +4,20 @@ from collections.abc import Sequence
 
 from distpick.bounds import union_nats
 from distpick.scores import Score
-from distpick.strategies.base import Goal, Pull, Standing, Winners, best_of, contending_by_intervals
+from distpick.strategies.base import (
+    Goal,
+    Pull,
+    Standing,
+    Strategy,
+    Winners,
+    best_of,
+    contending_by_intervals,
+)
 
 DEFAULT_GROWTH = 0.01
 
 
-class LUCB:
+class LUCB(Strategy):
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
         scores[0].reward.require_constant()
         self._scores = scores
