@@ -13,6 +13,8 @@ Counts = NDArray[np.int64]
 
 # Counts stay exact as floats up to 2^53, which is about nine times this.
 MOST_SAMPLES = 10**15
+# So that the sum of that many values is still a float.
+_LARGEST_BOUND = 1e290
 
 
 def number(
@@ -53,7 +55,10 @@ def interval(name: str, value: Any) -> tuple[float, float]:
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a pair (low, high), not {value!r}") from None
     low = number(f"the low end of {name}", low)
-    return low, number(f"the high end of {name}", high, above=low)
+    high = number(f"the high end of {name}", high, above=low)
+    if max(-low, high) > _LARGEST_BOUND:
+        raise ValueError(f"{name} must lie within ±{_LARGEST_BOUND:g}: use a larger unit")
+    return low, high
 
 
 def finite_values(owner: str, raw: Any) -> Floats:

@@ -5,7 +5,7 @@ A level δ is passed as `nats` = ln(1/δ), which cannot underflow. `*_radius` is
 """
 
 from collections.abc import Callable, Sequence
-from math import ceil, exp, expm1, log, log2, sqrt
+from math import ceil, exp, expm1, isfinite, log, log2, sqrt, ulp
 
 SampleSize = Callable[[float, float], float]
 
@@ -79,6 +79,11 @@ def algorithm5_width(n: float, c: float, reach: float, start: float) -> float:
     while sqrt(reach / (n * width)) < c * reach * width / 2:
         width /= 2
     return width
+
+
+def blur(estimate: float) -> float:
+    """What rounding may add to a radius. It matters only for values with a huge offset."""
+    return 4 * ulp(estimate) if isfinite(estimate) else 0.0
 
 
 def union_nats(delta: float, arms: int, step: float) -> float:

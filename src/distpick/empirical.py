@@ -80,11 +80,15 @@ class Empirical:
         return self.values[self.steps[1:].searchsorted(np.maximum(level, np.finfo(float).tiny))]
 
     def mean(self) -> float:
-        return float(self.weights @ self.values / self.total)
+        return self.average(self.values)
+
+    def average(self, images: Floats) -> float:
+        """Of one number per atom. `sum` adds in pairs, where a dot product's error would grow."""
+        return float((self.weights * images).sum() / self.total)
 
     def expect(self, function: Elementwise) -> float:
         seen = self.weights > 0
-        return float(self.mass[seen] @ function(self.values[seen]))
+        return float((self.mass[seen] * function(self.values[seen])).sum())
 
     def sample(self, rng: np.random.Generator, size: int) -> Floats:
         return self.ppf(rng.random(size))

@@ -1,5 +1,6 @@
 """One arm as a strategy sees it: numbers from a reward, turned so that higher is better."""
 
+from distpick.bounds import blur
 from distpick.evidence.base import Evidence, signed
 from distpick.rewards.base import Reward
 from distpick.tallies import Tally
@@ -28,7 +29,8 @@ class Score:
 
     def interval(self, nats: float) -> tuple[float, float, float]:
         """The estimate, and the two ends of the paper's interval around it."""
-        estimate, radius = self.estimate(nats), self.radius(nats)
+        estimate = self.estimate(nats)
+        radius = self.radius(nats) + blur(estimate)
         return estimate, estimate - radius, estimate + radius
 
     def evidence(self, nats: float) -> Evidence:

@@ -51,7 +51,8 @@ class Finite(Support):
         return None
 
     def __repr__(self) -> str:
-        return f"Finite({np.array2string(self.values, threshold=8, separator=', ')})"
+        few = len(self.values) <= 8
+        return f"Finite({self.values.tolist() if few else f'{len(self.values):,} values'})"
 
 
 @dataclass(frozen=True)

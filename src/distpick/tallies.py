@@ -44,7 +44,9 @@ class Recorded:
         if counts is None:
             counts = np.broadcast_to(np.int64(1), values.shape)
         self.size += int(counts.sum())
-        parts = self._sum, self._lost, float((values * counts).sum())
+        # Only values with no bounds can overflow, and nothing reads their mean.
+        with np.errstate(over="ignore", invalid="ignore"):
+            parts = self._sum, self._lost, float((values * counts).sum())
         self._sum = sum(parts)
         self._lost = math.fsum([*parts, -self._sum]) if math.isfinite(self._sum) else 0.0
         self._unsorted.append((values, counts))

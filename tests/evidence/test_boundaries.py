@@ -67,6 +67,7 @@ def test_evidence_rarely_crosses(name, shape):
     [
         (stats.beta(2, 1), stats.uniform(), dp.Bounded(0, 1, 2)),
         (stats.uniform(), stats.beta(2, 5), dp.Bounded(0, 1, 0.01)),
+        (stats.beta(2, 1), stats.norm(0.2, 0.02), dp.Bounded(0, 1, 2)),
         (stats.norm(0.3), stats.norm(), dp.Unbounded(0.25, 1, 1)),
     ],
 )
@@ -74,6 +75,14 @@ def test_evidence_on_a_density_rarely_crosses(arm, target, support):
     x = np.linspace(-10, 10, 2_000_001)
     truth = integrate.trapezoid(np.abs(arm.pdf(x) - target.pdf(x)), x) / 2
     assert_rarely_crosses(dp.TV(target, support), arm, truth, [4, 16, 64, 256, 2000, 10**5])
+
+
+def test_a_witness_wins_nothing_on_the_values_that_chose_it():
+    rng, tally = np.random.default_rng(0), Recorded()
+    evidence = dp.TV(stats.randint(0, 500), dp.Finite(range(500))).evidence(tally, 3.0)
+    for size in 400, 40, 40, 40:
+        tally.add(rng.integers(500, size=size).astype(float))
+        assert mixed(both_sides(evidence, 0))[0] < np.log(1000)
 
 
 def test_ks_evidence_on_real_values_rarely_crosses():

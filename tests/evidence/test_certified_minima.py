@@ -108,6 +108,8 @@ def test_mean_variance_against_every_centre(shape, rho):
         (stats.beta(2, 1), stats.norm(0.5, 0.05), dp.Bounded(0, 1, 2)),
         (stats.beta(2, 1), stats.norm(), dp.Bounded(0, 1, 2)),
         (stats.norm(0.3), stats.cauchy(), dp.Unbounded(0.25, 1, 1)),
+        (stats.beta(2, 1), stats.norm(0.2, 0.02), dp.Bounded(0, 1, 2)),
+        (stats.norm(0.3), stats.norm(1, 0.1), dp.Unbounded(0.25, 1, 1)),
     ],
 )
 def test_the_ceiling_of_a_histogram_holds_its_density(arm, target, support):
@@ -118,6 +120,20 @@ def test_the_ceiling_of_a_histogram_holds_its_density(arm, target, support):
     ceilings = [binned.ceiling(b, np.diff(arm.cdf(b.cuts), prepend=0, append=1)) for b in layouts]
     assert min(ceilings) >= truth - 1e-9
     assert ceilings[-1] <= truth + 0.005
+
+
+@pytest.mark.parametrize("n", [1, 2, 30, 1000])
+@pytest.mark.parametrize("support", [dp.Unbounded(0.25, 1, 1), dp.Bounded(-9, 9, 0.25)], ids=repr)
+def test_each_stake_reads_the_counts_of_its_own_bins(support, n):
+    binned, tally = BinnedTarget(as_law("target", stats.norm()), support), Recorded()
+    tally.add(np.random.default_rng(0).normal(1, size=n))
+    evidence = dp.TV(stats.norm(), support).evidence(tally, 3.0)
+    evidence.update()
+    live = np.flatnonzero(np.isfinite(evidence._ceiling))
+    layouts = [binned.layouts[stake] for stake in live]
+    direct = [binned.ceiling(bins, tally.counts(bins.cuts) / n) for bins in layouts]
+    assert len(live)
+    assert evidence._ceiling[live] == pytest.approx(direct)
 
 
 @pytest.mark.parametrize("reward", REWARDS, ids=repr)

@@ -164,3 +164,20 @@ def test_it_needs_far_fewer_samples_than_lucb():
         for method in ("evidence", "lucb")
     )
     assert lucb > 5 * evidence
+
+
+@pytest.mark.parametrize(
+    ("arms", "reward"),
+    [
+        ([stats.uniform(), stats.beta(2, 1)], dp.TV(stats.norm(0.2, 0.02), dp.Bounded(0, 1, 2))),
+        (
+            [stats.randint(0, 5000), stats.randint(500, 5500)],
+            dp.TV(stats.randint(0, 5000), dp.Finite(range(5500))),
+        ),
+    ],
+    ids=["a steep target", "a large support"],
+)
+def test_it_needs_fewer_samples_than_lucb_on_awkward_distances(arms, reward):
+    evidence, lucb = (runs(1, arms, minimize=reward, method=m)[0] for m in ("evidence", "lucb"))
+    assert evidence.best == lucb.best == 0
+    assert lucb.total_samples > 2 * evidence.total_samples

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from distpick.arguments import Floats
-from distpick.empirical import Empirical
+from distpick.empirical import Atoms, Empirical
 
 
 class Evidence(ABC):
@@ -59,7 +59,8 @@ def signed(evidence: Evidence, sign: int) -> Evidence:
     return evidence if sign > 0 else Negated(evidence)
 
 
-def unit_sample(seen: Empirical, sign: int, low: float, span: float) -> tuple[Floats, Floats]:
-    """The ascending values of (sign·X - low)/span that were seen, and their masses."""
+def unit_sample(seen: Empirical, sign: int, low: float, span: float) -> Empirical:
+    """The values of (sign·X - low)/span that were seen. Rounding may make neighbours equal."""
     drawn = seen.weights > 0
-    return (sign * seen.values[drawn][::sign] - low) / span, seen.mass[drawn][::sign]
+    values = (sign * seen.values[drawn][::sign] - low) / span
+    return Empirical(Atoms(values), seen.weights[drawn][::sign], seen.total)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from distpick.arguments import Floats
+from distpick.bounds import blur
 from distpick.evidence.base import Evidence
 from distpick.evidence.bets import STAKES
 from distpick.tallies import Tally
@@ -46,7 +47,8 @@ class CheckpointEvidence(Evidence):
     def update(self) -> float:
         size = self._tally.size
         nats = self._nats + math.log(2 / size_weight(size))
-        estimate, radius = self._estimate(self._tally, nats), self._radius(nats, size)
+        estimate = self._estimate(self._tally, nats)
+        radius = self._radius(nats, size) + blur(estimate)
         self._low = max(self._low, estimate - radius)
         self._high = min(self._high, estimate + radius)
         return estimate

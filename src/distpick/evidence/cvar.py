@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from distpick.arguments import Counts, Floats
+from distpick.empirical import Empirical
 from distpick.evidence.base import Evidence, unit_sample
 from distpick.evidence.bets import SLACK, Moments, risked, wealth
 from distpick.evidence.centres import averaged, centres_near
@@ -25,8 +26,8 @@ class CVaREvidence(Evidence):
         self._above_share, self._below_share = risked(1 - mass / 2), risked(mass / 2)
 
     def update(self) -> float:
-        values, mass = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
-        self._tail = _Tail(values, mass, self._tally.size, self._alpha)
+        seen = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
+        self._tail = _Tail(seen, self._tally.size, self._alpha)
         return self._low + self._span * self._tail.mean
 
     def above(self, levels: Floats) -> Floats:
@@ -49,17 +50,17 @@ class CVaREvidence(Evidence):
 class _Tail:
     """The sample moments of the shortfall below any centre, from running sums."""
 
-    def __init__(self, values: Floats, mass: Floats, n: int, alpha: float) -> None:
+    def __init__(self, seen: Empirical, n: int, alpha: float) -> None:
         self._n, self._alpha = n, alpha
         # The bounds join as atoms of no mass, so that every centre lies between two atoms.
-        self._values = np.concatenate([[0], values, [1]])
-        self._filled = np.concatenate([[0], mass, [0]]).cumsum()
+        self._values = np.concatenate([[0], seen.values, [1]])
+        self._filled = np.append(seen.steps, 1)
         # Sums of positive terms only: the mean and mean square of (c - X)₊ with c at each atom.
         steps, filled = np.diff(self._values), self._filled[:-1]
         self._first = np.concatenate([[0], (filled * steps).cumsum()])
         rise = steps * (self._first[:-1] + self._first[1:])
         self._second = np.concatenate([[0], rise.cumsum()])
-        self._edge = min(int(self._filled.searchsorted(alpha)), len(values))
+        self._edge = min(int(self._filled.searchsorted(alpha)), len(seen.values))
         self._centre = float(self._values[self._edge])
         self.mean = self._centre - float(self._first[self._edge]) / alpha
         self._deviation = math.sqrt(self._second[self._edge] / n) / alpha

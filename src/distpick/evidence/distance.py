@@ -66,7 +66,9 @@ class DistanceEvidence(Evidence):
         if size >= _WITNESS_LIFE * self._chosen_at:
             self._witness, self._chosen_at = self._choose_witness(), size
             self._counted = self._tally.counts(self._witness.cuts)
-        return guess
+        # The sample's distance errs high, and what the witnesses won errs low.
+        bet_on, won, _ = self._sums
+        return (guess + max(won / bet_on, 0)) / 2 if bet_on else guess
 
     def above(self, levels: Floats) -> Floats:
         n = int(self._sums[0])

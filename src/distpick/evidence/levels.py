@@ -1,7 +1,7 @@
 """Searches over the level h: the certified comparison of two arms, and one arm's interval."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,11 @@ _MOST_CELLS = 256
 
 _ZOOM = np.linspace(0, 1, 17)
 _ZOOMS = 5
+
+
+def raised(level: Any, epsilon: float) -> Any:
+    """level + ε, rounded down: ε may be as small as the gap between two floats of that size."""
+    return np.maximum(level, np.nextafter(level + epsilon, -np.inf)) if epsilon else level
 
 
 class Glance(NamedTuple):
@@ -46,8 +51,8 @@ class Duel:
         limits: tuple[float, float],
     ) -> None:
         self._leader, self._rival, self._epsilon = leader, rival, epsilon
-        self._least, self._most = limits[0], limits[1] - epsilon
-        self._scale = abs(guesses[0] - guesses[1] + epsilon) / 2 or math.ulp(guesses[0])
+        self._least, self._most = limits[0], -raised(-limits[1], epsilon)
+        self._scale = abs(guesses[0] / 2 - guesses[1] / 2 + epsilon / 2) or math.ulp(guesses[0])
         self._centre = guesses[0] / 2 + (guesses[1] - epsilon) / 2
 
     def glance(self) -> Glance:
@@ -80,7 +85,7 @@ class Duel:
     def _evidence(self, knots: Floats) -> tuple[Floats, Floats]:
         with np.errstate(over="ignore"):
             levels = (self._centre + self._scale * np.sinh(knots)).clip(self._least, self._most)
-        return self._leader.above(levels), self._rival.below(levels + self._epsilon)
+        return self._leader.above(levels), self._rival.below(raised(levels, self._epsilon))
 
 
 def lower_limit(evidence: Evidence, guess: float, least: float, nats: float) -> float:

@@ -12,9 +12,9 @@ class MeanEvidence(Evidence):
         self._low, self._high, self._span = low, high, high - low
 
     def update(self) -> float:
-        values, mass = unit_sample(self._tally.empirical(), 1, self._low, self._span)
-        n, mean = self._tally.size, float(mass @ values)
-        variance = float(mass @ (values - mean) ** 2)
+        seen = unit_sample(self._tally.empirical(), 1, self._low, self._span)
+        n, mean, values = self._tally.size, seen.mean(), seen.values
+        variance = seen.average((values - mean) ** 2)
         self._from_bottom = Moments(n, mean, variance, values[0])
         self._from_top = Moments(n, 1 - mean, variance, 1 - values[-1])
         return self._low + self._span * mean

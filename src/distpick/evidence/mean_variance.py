@@ -23,11 +23,11 @@ class MeanVarianceEvidence(Evidence):
         self._rho = rho * self._span
 
     def update(self) -> float:
-        values, mass = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
-        self._n, self._centre = self._tally.size, float(mass @ values)
-        offsets = values - self._centre
+        seen = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
+        self._n, self._centre = self._tally.size, seen.mean()
+        offsets = seen.values - self._centre
         squares = offsets * offsets
-        self._moments = [float(mass @ (squares * factor)) for factor in (1, offsets, squares)]
+        self._moments = [seen.average(squares * factor) for factor in (1, offsets, squares)]
         self._best = self._centre - self._rho * self._moments[0]
         self._error = math.sqrt(self._variance(np.array(self._centre)) / self._n) + 1 / self._n
         return self._low + self._span * self._best

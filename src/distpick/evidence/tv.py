@@ -54,6 +54,8 @@ class _Cells(NamedTuple):
     bare: NDArray[np.bool_]
     # What flattening the target in each of the other cells changes, in total variation.
     bias: float
+    # The most that flattening an arm in those cells changes.
+    arm_bias: float
 
 
 class BinnedTarget:
@@ -62,6 +64,7 @@ class BinnedTarget:
     def __init__(self, target: Law, support: Density) -> None:
         self._target, self._support = target, support
         self._cells: dict[Bins, _Cells] = {}
+        self._excess = DensityDistance(target)
         layouts = [support.layout(1.0, horizon) for horizon in _HORIZONS]
         self.layouts = [bins for bins in layouts if bins.count <= MOST_BINS] or layouts[:1]
 
@@ -74,12 +77,16 @@ class BinnedTarget:
             if bins.tail_rate:
                 bare[[0, -1]] = True
             bias = DensityDistance(self._target)(Histogram(bins, mass * ~bare))
-            self._cells[bins] = _Cells(mass, sway, bare, bias)
+            self._cells[bins] = _Cells(mass, sway, bare, bias, (~bare).sum() * sway / 4)
         return self._cells[bins]
 
     def ceiling(self, bins: Bins, mass: Floats) -> float:
         """The greatest distance of any density with these cell masses and the declared slope."""
         cells = self.on(bins)
+        # A target that is steeper than any arm is left as it is, and the arm is flattened instead.
+        if cells.bias > cells.arm_bias:
+            flattened = self._excess(Histogram(bins, mass * ~cells.bare))
+            return flattened + cells.arm_bias + float(mass[cells.bare].sum())
         excess, sway = mass - cells.mass, cells.sway
         tilted = (excess.clip(-sway, sway) + sway) ** 2 / (4 * sway) + np.maximum(excess - sway, 0)
         return float(np.where(cells.bare, mass, tilted).sum()) + cells.bias
@@ -100,13 +107,14 @@ class DensityTVEvidence(DistanceEvidence):
         found = {
             bins: self._target.ceiling(bins, self._coarsened(bins) / self._n)
             for bins in set(layouts[first : last + 1])
+            if bins.width >= self._bins.width
         }
         ceilings = np.full(len(STAKES), np.inf)
-        ceilings[first : last + 1] = [found[bins] for bins in layouts[first : last + 1]]
+        ceilings[first : last + 1] = [found.get(bins, np.inf) for bins in layouts[first : last + 1]]
         return min(*found.values(), 1), ceilings
 
     def _coarsened(self, bins: Bins) -> Counts:
-        """Layouts are nested: each edge of a coarser one is an edge of the finest."""
+        """Each edge of a layout with less reach and no narrower bins is an edge of the last."""
         starts = self._bins.cuts.searchsorted(bins.cuts - self._bins.width / 2) + 1
         return np.add.reduceat(self._counts, np.concatenate([[0], starts]))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, log
 
-from distpick.bounds import union_nats
+from distpick.bounds import blur, union_nats
 from distpick.scores import Score
 from distpick.strategies.base import Goal, Pull, Standing, Strategy, Winners
 
@@ -34,6 +34,7 @@ class Elimination(Strategy):
                 if score.radius(levels[arm]) > radius:
                     return Pull(arm, ceil(score.tally.size / 10))
             estimates = {arm: self._scores[arm].estimate(nats) for arm, nats in levels.items()}
+            radius = max(radius, *map(blur, estimates.values()))
             leader = self._end_phase(estimates, radius)
             if len(self._survivors) == 1 or 2 * radius <= self._goal.epsilon:
                 return Winners((leader,))

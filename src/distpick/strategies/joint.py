@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from distpick.evidence.bets import mixed
-from distpick.evidence.levels import lower_limit
+from distpick.evidence.levels import lower_limit, raised
 from distpick.scores import Score
 from distpick.strategies.base import Goal, Pull, Standing, Strategy, Winners
 from distpick.strategies.dossier import Dossier
@@ -32,7 +32,8 @@ class JointElimination(Strategy):
             front = self._dossiers[leader]
             bar = lower_limit(front.evidence, front.guess(), self._least, front.nats)
             self._survivors = [a for a in self._survivors if a == leader or not self._under(a, bar)]
-            if all(a == leader or self._under(a, bar + self._epsilon) for a in self._survivors):
+            bar = raised(bar, self._epsilon)
+            if all(a == leader or self._under(a, bar) for a in self._survivors):
                 return Winners((leader,))
         first, *others = self._survivors
         wanted = self._dossiers[first].evidence.checkpoint(size + max(1, int(self._growth * size)))
