@@ -157,6 +157,18 @@ def test_the_last_samples_of_a_budget_are_looked_at():
     assert dp.identify(arms, maximize=MEAN, delta=1e-30, max_samples=needed // 2).best is None
 
 
+def test_a_best_arm_that_bad_luck_dropped_comes_back_while_the_rest_are_tied():
+    values = {"unlucky": 0.9, "b": 0.5, "c": 0.5}
+    race = dp.Race(values, maximize=MEAN, max_samples=10**6)
+    for arm, value in (values | {"unlucky": 0}).items():
+        race.tell(arm, [value], counts=[15])
+    assert race.result.contenders == ("b", "c")
+    while not race.done:
+        arm, count = race.ask()
+        race.tell(arm, [values[arm]], counts=[count])
+    assert race.result.best == "unlucky"
+
+
 def test_it_needs_far_fewer_samples_than_lucb():
     arms = [coin(p) for p in (0.3, 0.21, 0.2, 0.19, 0.18)]
     evidence, lucb = (

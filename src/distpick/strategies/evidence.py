@@ -25,6 +25,9 @@ DEFAULT_GROWTH = 0.05
 _STEP_PER_NAT = 0.04
 _LEAST_STEP, _MOST_STEP = 0.02, 0.3
 
+# A dropped arm returns once the race has grown by this factor.
+_RETRIAL_GROWTH = 16
+
 
 class EvidenceRace(Strategy):
     def __init__(self, scores: Sequence[Score], goal: Goal) -> None:
@@ -37,12 +40,16 @@ class EvidenceRace(Strategy):
         self._dossiers = [Dossier(score, len(scores), goal.delta, needed) for score in scores]
         self._targets = [1] * len(scores)
         self._beaten_by: list[set[int]] = [set() for _ in scores]
+        self._retrial_at: dict[int, int] = {}
+        self._retrials = [0] * len(scores)
 
     def look(self) -> Pull | Winners:
         sizes = [score.tally.size for score in self._scores]
         if 0 in sizes:
             return Pull(sizes.index(0), 1)
         if self._round_is_over(sizes):
+            if sum(sizes) < self._goal.budget:
+                self._grant_retrials(sum(sizes))
             leaders, glances = self._duel_all()
             if not glances:
                 return Winners(tuple(leaders))
@@ -72,6 +79,14 @@ class EvidenceRace(Strategy):
         spent = sum(sizes) >= self._goal.budget
         return min(progress) >= 1 or max(progress) > 1 + _LEAST_STEP or spent
 
+    def _grant_retrials(self, total: int) -> None:
+        """If bad luck drops the best arm, the rest may be tied, and would race to the cap."""
+        for arm in filter(self._is_out, range(len(self._scores))):
+            if total >= self._retrial_at.setdefault(arm, _RETRIAL_GROWTH * total):
+                del self._retrial_at[arm]
+                self._beaten_by[arm].clear()
+                self._retrials[arm] += 1
+
     def _duel_all(self) -> tuple[list[int], dict[tuple[int, int], Glance]]:
         """The leaders, and each one's duel with each rival that it has yet to beat."""
         arms = [arm for arm in range(len(self._scores)) if not self._is_out(arm)]
@@ -83,8 +98,9 @@ class EvidenceRace(Strategy):
             front, back = self._dossiers[leader], self._dossiers[rival]
             guesses, limits = (front.guess(), back.guess()), self._scores[leader].range
             duel = Duel(front.evidence, back.evidence, guesses, self._goal.epsilon, limits)
-            glance = duel.glance()
-            if glance.evidence >= self._threshold and duel.reaches(self._threshold):
+            # A nat more for each retrial, so that old bad luck cannot decide them all.
+            glance, threshold = duel.glance(), self._threshold + self._retrials[rival]
+            if glance.evidence >= threshold and duel.reaches(threshold):
                 self._beaten_by[rival].add(leader)
             else:
                 glances[leader, rival] = glance

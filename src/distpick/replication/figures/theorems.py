@@ -79,7 +79,8 @@ def _between_bounds(ax: Axes, table: pd.DataFrame, sweep: str, upper: bool = Tru
         ax.plot(
             rows[sweep], rows["tight_bound"], "-.", color=style.BLACK, label="tight lower bound"
         )
-    style.log_axes(ax, sweep, None if sweep in ("delta", "gap") else set(swept[sweep]))
+    ticks = sorted(set(swept[sweep]))
+    style.log_axes(ax, sweep, {"delta": None, "gap": ticks[::2]}.get(sweep, ticks))
 
 
 def corollaries(tables: Tables) -> Figure:
