@@ -99,11 +99,11 @@ def test_an_epsilon_below_the_spacing_of_floats_is_not_rounded_up():
 @pytest.mark.parametrize("method", ["evidence", "lucb", "elimination"])
 def test_means_that_round_to_one_float_are_not_told_apart(method):
     offset = 2.0**52
-    arms = {"worse": [1] * 4 + [2] * 6, "best": [2] * 6 + [3] * 4}
-    arms = {name: dp.Resample(offset + np.array(values)) for name, values in arms.items()}
     reward = dp.Custom(lambda d: d.mean(), 1, "mean", (offset, offset + 4))
-    result = dp.identify(arms, maximize=reward, epsilon=0.1, method=method, rng=0)
-    assert result.best != "worse"
+    race = dp.Race(["worse", "best"], maximize=reward, epsilon=0.1, method=method)
+    race.tell("worse", [offset + 1, offset + 2], counts=[2**22, 3 * 2**22])
+    race.tell("best", [offset + 2, offset + 3], counts=[3 * 2**22, 2**22])
+    assert race.result.best != "worse"
 
 
 @pytest.mark.parametrize(
