@@ -169,6 +169,12 @@ def test_a_best_arm_that_bad_luck_dropped_comes_back_while_the_rest_are_tied():
     assert race.result.best == "unlucky"
 
 
+@pytest.mark.parametrize("name", ON_COINS)
+def test_a_race_that_goes_on_long_after_an_arm_is_dropped_still_ends(name):
+    arms = [coin(0.5), coin(0.898), coin(0.9)]
+    assert runs(1, arms, maximize=ON_COINS[name][0], growth=1)[0].best == 2
+
+
 def test_it_needs_far_fewer_samples_than_lucb():
     arms = [coin(p) for p in (0.3, 0.21, 0.2, 0.19, 0.18)]
     evidence, lucb = (

@@ -17,6 +17,8 @@ class Evidence(ABC):
     # True if it learns from earlier batches what to bet on later ones. Such evidence is weak on a
     # single batch, and void on data that were sorted before they were cut into batches.
     needs_batches = False
+    # True if more samples cannot raise it past the nats that it was made for.
+    is_capped = False
 
     @abstractmethod
     def update(self) -> float:
@@ -40,7 +42,7 @@ class Negated(Evidence):
 
     def __init__(self, original: Evidence) -> None:
         self._original = original
-        self.needs_batches = original.needs_batches
+        self.needs_batches, self.is_capped = original.needs_batches, original.is_capped
 
     def update(self) -> float:
         return -self._original.update()

@@ -32,6 +32,8 @@ def size_weight(size: int) -> float:
 class CheckpointEvidence(Evidence):
     """Worth `nats` against a level outside any interval so far, and -ln 2 against the rest."""
 
+    is_capped = True
+
     def __init__(
         self,
         tally: Tally,

@@ -48,7 +48,8 @@ class EvidenceRace(Strategy):
         if 0 in sizes:
             return Pull(sizes.index(0), 1)
         if self._round_is_over(sizes):
-            if sum(sizes) < self._goal.budget:
+            # Capped evidence could never meet a retrial's higher threshold.
+            if sum(sizes) < self._goal.budget and not self._dossiers[0].evidence.is_capped:
                 self._grant_retrials(sum(sizes))
             leaders, glances = self._duel_all()
             if not glances:
