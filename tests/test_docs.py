@@ -38,7 +38,7 @@ def test_shell_examples(page, tmp_path):
     for name in SOURCES:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    for code, _ in blocks(page, "sh"):
+    for code, output in blocks(page, "sh"):
         done = subprocess.run(
             ["bash", "-e", "-c", code],
             cwd=tmp_path,
@@ -48,6 +48,7 @@ def test_shell_examples(page, tmp_path):
         )
         # 3 is an undecided race.
         assert done.returncode in (0, 3), code + done.stdout + done.stderr
+        assert not output or done.stdout.split() == output.split()
 
 
 @each_page

@@ -20,8 +20,12 @@ MOST_ROWS = 10**8
 MOST_COLUMNS = 1_000
 _MOST_TITLE_ROWS = 20
 
+# DuckDB may drop all that follows an unclosed quote. Then this added row goes missing too.
+_LAST_ROW = "end of the table"
+
 # Padding short rows keeps DuckDB from skipping those that do not fit its guess at the layout.
-_CSV = """read_csv($path, header = false, all_varchar = true, null_padding = true,
+# With this nullstr, only padding is NULL.
+_CSV = """read_csv($path, header = false, all_varchar = true, null_padding = true, nullstr = chr(0),
     quote = '"', escape = '"', comment = '', parallel = false, hive_partitioning = false)"""
 _PARQUET = "read_parquet($path, hive_partitioning = false)"
 
@@ -88,14 +92,26 @@ class Table:
         return matches[0]
 
     def is_empty(self, column: int) -> bool:
-        return not self._first(f"c{column} IS NOT NULL", column)
+        return not self._first(f"c{column} IS NOT NULL")
+
+    def texts(self, column: int, most: int) -> list[str]:
+        return [text for (text,) in self._rows(_distinct(column, most))]
+
+    def short_row(self) -> int | None:
+        """The first row that has fewer cells than the header."""
+        return self._first("is_short")
+
+    def broken_row(self, *exempt: int) -> int | None:
+        """The first row that has a line break in a cell, as two stray quotes would give."""
+        columns = (column for column in range(len(self.names)) if column not in exempt)
+        return self._first(" OR ".join(["false", *(f"contains(c{c}, chr(10))" for c in columns)]))
 
     def keep(self, column: int, text: str) -> None:
         """Leave out the rows that hold anything else in `column`."""
         other = f"coalesce(c{column}, '') != $text"
         if not self._rows(f"SELECT 1 FROM cells WHERE NOT {other} LIMIT 1", text=text):
-            found = [text for (text,) in self._rows(_distinct(column, 1000))]
-            raise ValueError(f"no row has {text!r} in {self._title(column)}, only {listed(found)}")
+            found = listed(self.texts(column, 1000))
+            raise ValueError(f"no row has {text!r} in {self._title(column)}, only {found}")
         self._rows(f"DELETE FROM cells WHERE {other}", text=text)
 
     def numbers(self, column: int) -> Floats:
@@ -103,7 +119,7 @@ class Table:
         values = self._array(f"coalesce(TRY_CAST(c{column} AS DOUBLE), 'nan'::DOUBLE)")
         if (bad := ~np.isfinite(values) & self._array(f"c{column} IS NOT NULL")).any():
             place, text = self._cell(int(bad.argmax()), column)
-            remedy = "leave the cell empty to skip it"
+            remedy = "for a failure, write a number that is as bad. An empty cell is skipped"
             if "," in text:
                 remedy = "write a decimal point, not a decimal comma, and no thousands separator"
             raise ValueError(f"{place} holds {listed([text])}, not a finite number: {remedy}")
@@ -142,33 +158,47 @@ class Table:
             raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
         columns = [f"c{column}" for column in range(len(names))]
         cells = ", ".join(f"{_trimmed(f'{c}::VARCHAR')} AS {c}" for c in columns)
-        header_row = 0
+        header_row, is_short = 0, "false"
         if self.is_parquet:
             # DuckDB renames columns that differ only in case. A flat schema has the true names.
             _, *schema = self._rows("SELECT name FROM parquet_schema($path)", path=path)
             names = [name for (name,) in schema] if len(schema) == len(names) else names
         else:
             header_row, names = self._header(top, landmark)
+            is_short = f"file.c{max(i for i, name in enumerate(names) if name)} IS NULL"
+        file = f"{source} AS file({', '.join(columns)})"
         self._rows(
-            f"CREATE TABLE cells AS SELECT {cells} FROM {source} AS file({', '.join(columns)})",
-            path=path,
+            f"CREATE TABLE cells AS SELECT {cells}, {is_short} is_short FROM {file}", path=path
         )
+        if not self.is_parquet:
+            self._drop_last_row()
         empty = f"coalesce({', '.join(columns)}) IS NULL"
         self._rows(f"DELETE FROM cells WHERE rowid < {header_row} OR {empty}")
         while not names[-1]:
             names.pop()
-            if found := self._first(f"c{len(names)} IS NOT NULL", len(names)):
+            if row := self._first(f"c{len(names)} IS NOT NULL"):
                 raise ValueError(
-                    f"row {found[0]} has more cells than the header, which is "
+                    f"row {row} has more cells than the header, which is "
                     f"{listed(filter(None, names))}. Delete any title row above the header, "
                     "write decimal points for decimal commas, and quote text that has a comma"
                 )
         return names
 
+    def _drop_last_row(self) -> None:
+        rows = len(self)
+        delete = f"DELETE FROM cells WHERE rowid = {rows - 1} AND c0 = $text"
+        if self._rows(delete, text=_LAST_ROW) != [(1,)]:
+            raise ValueError(f"it is not CSV with closed quotes: one opens after row {rows}")
+
     def _header(self, top: Sequence[list[str]], landmark: str) -> tuple[int, list[str]]:
         filled = [(line, row) for line, row in enumerate(top, 1) if any(row)]
-        if not filled:
+        if not filled or filled[0][1][0] == _LAST_ROW:
             raise ValueError("it has no header and no rows")
+        # Where no separator fits the quotes, DuckDB takes each whole line for one cell.
+        if all(len(row) == 1 and re.search(r"[,;|\t]", row[0]) for _, row in filled[:2]):
+            raise ValueError(
+                "it is not CSV with closed quotes: its rows cannot be split into cells"
+            )
         marked = (i for i, (_, row) in enumerate(filled) if _fold(landmark) in map(_fold, row))
         self.title_rows = next(marked, 0)
         return filled[self.title_rows]
@@ -177,9 +207,9 @@ class Table:
         alike = [i for i, found in enumerate(self.names) if _fold(found) == _fold(name)]
         return [i for i in alike if self.names[i] == name] or alike
 
-    def _first(self, condition: str, column: int) -> tuple[Any, ...] | None:
-        found = self._rows(f"SELECT rowid + 1, c{column} FROM cells WHERE {condition} LIMIT 1")
-        return found[0] if found else None
+    def _first(self, condition: str) -> int | None:
+        found = self._rows(f"SELECT rowid + 1 FROM cells WHERE {condition} LIMIT 1")
+        return found[0][0] if found else None
 
     def _cell(self, index: int, column: int) -> tuple[str, str]:
         line, text = self._rows(f"SELECT rowid + 1, c{column} FROM cells LIMIT 1 OFFSET {index}")[0]
@@ -197,11 +227,12 @@ class Table:
 
 @contextmanager
 def _as_plain_text(path: Path) -> Iterator[Path]:
-    """A copy with one kind of line ending, which DuckDB needs."""
+    """A copy with one kind of line ending, which DuckDB needs, and a known last row."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "table.csv")
         with path.open(encoding="utf-8-sig") as text, copy.open("w", encoding="utf-8") as plain:
             shutil.copyfileobj(text, plain)
+            plain.write(f"\n{_LAST_ROW}\n")
         yield copy
 
 

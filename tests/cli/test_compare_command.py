@@ -137,6 +137,28 @@ def test_an_odd_row_far_down_a_file_is_not_dropped(saved):
     assert "30002" in refusal("compare", saved(text(ROWS * 750) + "new,1,5\n"), MEDIAN)
 
 
+@pytest.mark.parametrize("before", [1, 10, 75, 750])
+@pytest.mark.parametrize("after", [0, 10, 750])
+def test_no_row_is_lost_after_an_unclosed_quote(saved, before, after):
+    rows = [(*row, "x") for row in ROWS]
+    start = text(rows * before, ("arm", "value", "note"))
+    content = start + text(rows * after).replace("arm,value", 'new,5,"cold start')
+    assert "closed quotes" in refusal("compare", saved(content), MEDIAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ('arm,value,x\na,1,\nb,2,"y\nb,3,\nb,4,z"\n', "Row 3 has a cell of several lines"),
+        ("arm,threads,value,memory\na,4,1,\nb,200,5\n", "Row 3 is the first with too few cells"),
+        ("arm,value\na,1\na,\nb,2\nb,\nb,\n", "Empty values skipped: 3. 'b' has most: 2."),
+    ],
+)
+def test_rows_that_may_be_mistyped_are_pointed_out(saved, content, note):
+    [found] = answer("compare", saved(content), MEDIAN)["notes"]
+    assert note in found
+
+
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(tables.MOST_BYTES + 1)
@@ -212,6 +234,11 @@ def test_where_leaves_out_failed_requests(saved, clean):
     assert "only 'error', 'ok'" in refusal("compare", path, MEDIAN, "--where=status=OK")
 
 
+def test_an_arm_that_where_removes_is_named(saved):
+    path = saved("arm,value,status\na,1,ok\nb,2,ok\nc,0,error\n")
+    assert "not compared: 'c'" in answer("compare", path, MEDIAN, "--where=status=ok")["notes"][1]
+
+
 def test_parquet_is_read_exactly(saved, clean, tmp_path):
     path = tmp_path / "data.parquet"
     duckdb.read_csv(saved(CLEAN)).write_parquet(str(path))
@@ -221,6 +248,8 @@ def test_parquet_is_read_exactly(saved, clean, tmp_path):
     duckdb.sql("SELECT 1 AS fast, 2 AS slow").write_parquet(str(path))
     path.write_bytes(path.read_bytes().replace(b"slow", b"FAST"))
     assert by_arm(answer("compare", path, MEDIAN), "estimate") == {"fast": 1, "FAST": 2}
+    duckdb.sql("SELECT 1 AS a, 2 AS b, 0 AS __index_level_0__").write_parquet(str(path))
+    assert by_arm(answer("compare", path, MEDIAN), "estimate") == {"a": 1, "b": 2}
     assert "not Parquet" in refusal("compare", saved(CLEAN, "text.parquet"), MEDIAN)
 
 
@@ -270,6 +299,7 @@ def test_each_reward_means_what_it_says(saved, options, estimate):
         ("--minimize ks --target norm:0,-1", "valid, scalar parameters"),
         ("--minimize p50 --delta nan", "--delta must be"),
         ("--minimize p50 --where status", "COL=VALUE"),
+        ("--minimize p50 --where arm=new --where arm=old", "a column only once"),
         ("--minimize p50 --plot plot.txt", "--plot takes"),
     ],
 )

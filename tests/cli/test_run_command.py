@@ -66,12 +66,24 @@ def test_the_faster_command_wins_by_wall_time():
         ("step 3 loss nan", None),
         ("3 then -Inf", None),
         ("1,234", None),
+        ("1\N{NO-BREAK SPACE}234", None),
+        ("1:02.50", None),
+        ("real 0m50.0s", None),
+        ("passed 3/10", None),
+        ("2026-01-31", None),
+        ("time:2.5e3 s", 2500),
         ("1e999", None),
         ("info", None),
     ],
 )
 def test_the_last_number_is_read_or_the_run_has_failed(printed, value):
     assert last_number(printed).value == value
+
+
+@pytest.mark.parametrize(("slow", "fast"), [("1.2s", "900ms"), ("1.2 GiB", "900 MiB")])
+def test_values_in_different_units_are_refused(slow, fast):
+    assert "in one unit" in refusal("run", f"echo {slow}", f"echo {fast}", *PRINTED)
+    assert answer("run", f"echo {fast}", f"echo 1{fast}", *PRINTED)["best"] == f"echo {fast}"
 
 
 def test_warm_up_runs_are_made_but_not_counted():

@@ -46,6 +46,8 @@ def compare(
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--plot takes a .png, .svg or .pdf file, not {str(plot)!r}")
     selection = Selection(arm, values, count, [_condition(text) for text in where])
+    if len({column for column, _ in selection.where}) < len({*selection.where}):
+        raise ValueError("a row must meet every --where, so each can name a column only once")
     try:
         arms, notes = read(file, selection, question)
     except ValueError as error:

@@ -109,6 +109,7 @@ class _Runner:
         self._shown_at = time.monotonic()
         self._deadline = self._shown_at + max_time
         self._count = len(log.earlier)
+        self._unit = ""
 
     def measure(self, name: str) -> Run:
         for cold in self._warmups:
@@ -134,6 +135,12 @@ class _Runner:
         outcome = execute(self._commands[name], self._setup.from_stdout, limit)
         if outcome.status == TIMEOUT and limit != self._setup.timeout:
             raise self._out_of_time
+        self._unit = self._unit or outcome.unit
+        if outcome.unit not in ("", self._unit):
+            raise ValueError(
+                f"{name!r} printed a value in {outcome.unit}, after others in {self._unit}: "
+                "print all values in one unit, and start any --log anew"
+            )
         return outcome
 
     def _check(self, name: str, outcome: Outcome) -> None:

@@ -18,9 +18,11 @@ from distpick.cli.runs import FAILED, NO_NUMBER, OK, TIMEOUT
 
 _TAIL_BYTES = 2**16
 
-# Commas and further points are taken in, so that 1,234 is unreadable and is not read as 234.
+# What joins digits is taken in, so that 1,234 or 1:02.5 is unreadable and is not read in part.
+_DIGITS = r"\.?\d+(?:(?:[-.,:/'\u2019\u00a0\u202f]|[a-z]+)\d+)*(?:\.?e[-+]?\d+)?"
+_UNIT = r" ?([nuµm]?s|sec|min|[kmgt]i?b|[hmkgb])\b"
 _NUMBER = re.compile(
-    r"(?<![\w.])[-+]?(?:\.?\d+(?:[.,]\d+)*(?:\.?e[-+]?\d+)?|(?:nan|inf|infinity)\b)", re.IGNORECASE
+    rf"(?<![\w.])([-+]?(?:{_DIGITS}|(?:nan|inf|infinity)\b))(?:{_UNIT})?", re.IGNORECASE
 )
 
 
@@ -30,6 +32,8 @@ class Outcome(NamedTuple):
     exit_code: int | None = None
     # What went wrong, to follow the command's name in a sentence.
     complaint: str = ""
+    # The unit of time or size that was printed after the value.
+    unit: str = ""
 
 
 def execute(command: str, from_stdout: bool, limit: float) -> Outcome:
@@ -69,10 +73,11 @@ def execute(command: str, from_stdout: bool, limit: float) -> Outcome:
 
 def last_number(text: str) -> Outcome:
     found = _NUMBER.findall(text.replace("\N{MINUS SIGN}", "-"))
-    with suppress(IndexError, ValueError):
-        if math.isfinite(value := float(found[-1])):
-            return Outcome(OK, value, 0)
-    printed = f"{found[-1]!r} last, which is not a plain, finite number" if found else "no number"
+    number, unit = found[-1] if found else ("", "")
+    with suppress(ValueError):
+        if math.isfinite(value := float(number)):
+            return Outcome(OK, value, 0, unit=unit.casefold())
+    printed = f"{number!r} last, which is not a plain, finite number" if found else "no number"
     return Outcome(NO_NUMBER, None, 0, f"printed {printed}")
 
 

@@ -2,12 +2,13 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from distpick.arguments import Counts
 from distpick.cli.log import MARK, is_log, read_log
 from distpick.cli.question import Question
 from distpick.cli.runs import FAILED, OK, Run, check_policy, distinct_names, mishaps, recordings
@@ -15,6 +16,7 @@ from distpick.recordings import Recording
 from distpick.tables import Table, check_size, listed
 
 MOST_ARMS = 10_000
+_PANDAS_INDEX = "__index_level_"
 
 _Arms = dict[str, Recording]
 
@@ -51,12 +53,8 @@ def _from_table(path: Path, selection: Selection, notes: list[str]) -> _Arms:
         raise ValueError(f"it is an edited log of `distpick run`, which must start with {MARK}")
     if table.title_rows:
         notes.append(f"Rows skipped above the header: {table.title_rows}.")
-    if not (rows := len(table)):
+    if not len(table):
         raise ValueError(f"there are no rows under the header, which is {listed(table.names)}")
-    for column, text in selection.where:
-        table.keep(table.find(column), text)
-    if selection.where:
-        notes.append(f"Rows left out by --where: {rows - len(table):,}.")
     named = selection.arm or selection.counts or selection.values
     is_long = len(selection.values) < 2 and (named or table.has("arm") or table.has("value"))
     return (_long if is_long else _wide)(table, selection, notes)
@@ -70,10 +68,16 @@ def _long(table: Table, selection: Selection, notes: list[str]) -> _Arms:
         raise ValueError(f"{error}. Name the two to use with --arm and --value") from None
     if arm_column == value_column:
         raise ValueError("--arm and --value name the same column")
+    _note_joined_rows(table.broken_row(arm_column, value_column), notes)
+    unfiltered = table.texts(arm_column, MOST_ARMS) if selection.where else []
+    _filter(table, selection, notes)
     values = table.numbers(value_column)
     used = ~np.isnan(values)
-    _note_empty(int((~used).sum()), notes)
     names, codes = table.labels(arm_column, used, MOST_ARMS)
+    _note_lost_arms(unfiltered, names, notes)
+    _note_empty(names, np.bincount(codes[~used] + 1, minlength=len(names) + 1)[1:], notes)
+    if row := table.short_row():
+        notes.append(f"Row {row} is the first with too few cells. Its last ones count as empty.")
     counts = None
     if selection.counts or (value.casefold() == "value" and table.has("count")):
         count_column = table.find(selection.counts or "count")
@@ -96,33 +100,59 @@ def _long(table: Table, selection: Selection, notes: list[str]) -> _Arms:
 def _wide(table: Table, selection: Selection, notes: list[str]) -> _Arms:
     if selection.arm or selection.counts:
         raise ValueError("with --arm or --count, give --value once")
+    _note_joined_rows(table.broken_row(), notes)
+    _filter(table, selection, notes)
     filters = [table.find(column) for column, _ in selection.where]
     columns = [table.find(name) for name in selection.values] or [
         column
         for column, name in enumerate(table.names)
-        if column not in filters and (name or not table.is_empty(column))
+        if column not in filters
+        and not name.startswith(_PANDAS_INDEX)
+        and (name or not table.is_empty(column))
     ]
-    arms, empty = {}, 0
+    arms = {}
     try:
         for column in columns:
             if not (name := table.names[column]) or name in arms:
                 raise ValueError(f"column {column + 1} has no name of its own")
             values = table.numbers(column)
             arms[name] = Recording(values[~np.isnan(values)])
-            empty += len(values) - len(arms[name].values)
     except ValueError as error:
         raise ValueError(
-            f"{error}. Each of these columns was read as an arm: {listed(table.names)}. Choose "
-            "some with --value, once for each. For a row per value, give --arm and --value."
+            f"{error}.\nEach of these columns was read as an arm: {listed(table.names)}.\nFor a "
+            "row per value, give --arm and --value. To choose arms, give --value once for each."
         ) from None
     notes.append("Each column was read as an arm, named by its first row.")
-    _note_empty(empty, notes)
+    _note_empty(arms, len(table) - np.array([len(arm.values) for arm in arms.values()]), notes)
     return _filled(arms)
 
 
-def _note_empty(count: int, notes: list[str]) -> None:
-    if count:
-        notes.append(f"Empty values skipped: {count:,}.")
+def _filter(table: Table, selection: Selection, notes: list[str]) -> None:
+    rows = len(table)
+    for column, text in selection.where:
+        table.keep(table.find(column), text)
+    if selection.where:
+        notes.append(f"Rows left out by --where: {rows - len(table):,}.")
+
+
+def _note_joined_rows(row: int | None, notes: list[str]) -> None:
+    if row:
+        notes.append(
+            f"Row {row} has a cell of several lines. Check that no stray quote hides rows."
+        )
+
+
+def _note_lost_arms(before: Iterable[str], after: Iterable[str], notes: list[str]) -> None:
+    if lost := sorted({*before} - {*after}):
+        notes.append(f"Arms with no row left, which were not compared: {listed(lost)}.")
+
+
+def _note_empty(names: Iterable[str], counts: Counts, notes: list[str]) -> None:
+    if by_arm := {name: int(count) for name, count in zip(names, counts, strict=True) if count}:
+        most = max(by_arm, key=by_arm.__getitem__)
+        notes.append(
+            f"Empty values skipped: {counts.sum():,}. {listed([most])} has most: {by_arm[most]:,}."
+        )
 
 
 def _filled(arms: _Arms) -> _Arms:
@@ -136,7 +166,7 @@ def _from_runs(
 ) -> _Arms:
     if selection.counts or selection.arm not in (None, "arm") or {*selection.values} - {"value"}:
         raise ValueError("this file has no columns to choose: leave out --arm, --value and --count")
-    rows = len(runs)
+    rows, unfiltered = len(runs), {run.arm for run in runs}
     for column, text in selection.where:
         if column.casefold() != "status":
             raise ValueError(f"--where can test only 'status' in this file, not {column!r}")
@@ -151,6 +181,7 @@ def _from_runs(
     names = sorted({run.arm for run in runs})
     if len(names) > MOST_ARMS:
         raise ValueError(f"it has more commands than the limit of {MOST_ARMS:,}")
+    _note_lost_arms(unfiltered, names, notes)
     arms = recordings(names, runs)
     notes += mishaps(arms)
     return arms
