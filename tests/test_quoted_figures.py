@@ -1,0 +1,93 @@
+"""The figures that the README and the docs quote are those of `data/`."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from distpick.replication.claims.savings import geometric_mean_saving, savings
+
+ROOT = Path(__file__).parents[1]
+
+
+def data(name):
+    return pd.read_csv(ROOT / "data" / f"{name}.csv", dtype={"verdict": str})
+
+
+def assert_quoted(page, *passages):
+    text = " ".join((ROOT / page).read_text("utf-8").split())
+    assert [passage for passage in passages if passage not in text] == []
+
+
+def rounded(x):
+    return "" if pd.isna(x) else f"{float(f'{x:.3g}'):,.{0 if x >= 100 else 1}f}"
+
+
+def row(*cells):
+    return " ".join(f"| {' | '.join(cells)} |".split())
+
+
+def cost_rows(table, by):
+    return [
+        row(f"`{r[by]}`", *map(rounded, r[["lucb", "evidence", "saving", "over_limit"]]))
+        for _, r in savings(table, by).iterrows()
+    ]
+
+
+def shortcut_rows():
+    table = pd.concat(map(data, ["count_space", "batches", "grid"]))
+    change, se = (table[f"{x}_change"] / table["mean_samples"] for x in ("mean", "se"))
+    cells = zip(table["shortcut"], table["case"], change, se, strict=True)
+    return [row(shortcut, case, f"{x:+.1%} ± {e:.1%}") for shortcut, case, x, e in cells]
+
+
+def test_no_published_race_reached_its_cap():
+    tables = {path.stem: data(path.stem) for path in ROOT.glob("data/*.csv")}
+    capped = {name: table["capped"].sum() for name, table in tables.items() if "capped" in table}
+    assert set(capped.values()) == {0}, capped
+
+
+def test_verdicts():
+    count = data("claims")["verdict"].value_counts()
+    assert_quoted(
+        "README.md",
+        f"{count.sum()} claims, {count['holds']} hold, {count['conditional']} need a condition "
+        f"and {count['false']} are false",
+    )
+
+
+def test_savings():
+    suite = savings(data("suite"))
+    nine = suite[~suite["problem"].str.startswith("uniform")]
+    mean = f"{geometric_mean_saving(nine).value:.0f} times fewer"
+    least, most = map(rounded, nine["saving"].agg(["min", "max"]))
+    errors = f"{suite['errors'].sum()} of the {suite['runs'].sum():,} runs"
+    assert_quoted("README.md", mean, f"from {least} to {most} times fewer")
+    assert_quoted("docs/evidence.md", mean, errors, *cost_rows(data("suite"), "problem"))
+
+
+def test_flights():
+    assert_quoted("docs/rewards.md", *cost_rows(data("flights"), "question"))
+
+
+def test_families_save_little():
+    table = pd.concat([savings(data("applications")), savings(data("flights"), "question")])
+    name = table["problem"].fillna(table["question"])
+    shares = 1 / table.loc[name.str.match("gaussian|normal"), "saving"]
+    assert_quoted("docs/evidence.md", f"from {shares.min():.1f} to {shares.max():.1f} times LUCB")
+
+
+def test_shortcuts():
+    assert_quoted("docs/method.md", *shortcut_rows())
+
+
+def test_extensions():
+    errors = data("fixed_budget").query("budget == 1600")["errors"].tolist()
+    cost = data("best_k").pivot(index=["problem", "top"], columns="method", values="mean_samples")
+    saving = cost["lucb"] / cost["evidence"]
+    joint, apart = map(rounded, data("best_set")["mean_samples"])
+    assert_quoted(
+        "docs/extensions.md",
+        "{} times against {} by mean, and {} against {} by TV".format(*errors),
+        f"from {saving.min():.0f} to {saving.max():.0f} times fewer",
+        f"takes {joint} draws, against {apart}",
+    )
