@@ -2,4 +2,5 @@
 scheduler: greedy
 rerun-incomplete: true
 show-failed-logs: true
-quiet: [rules, host]
+# Not `rules`: that would also hide a failed job and its log.
+quiet: [host]

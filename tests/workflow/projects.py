@@ -60,7 +60,7 @@ class Project:
 
     def pending_rules(self):
         """The rules that a run would execute now."""
-        lines = self.run("--dry-run", "--quiet", "host").splitlines()
+        lines = self.run("--dry-run").splitlines()
         return {
             line.split()[1].rstrip(":")
             for line in lines

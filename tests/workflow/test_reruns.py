@@ -42,13 +42,14 @@ def test_an_edit_reruns_what_it_can_change_and_nothing_else(project):
 
     notebook = project / "notebooks/theorem1.ipynb"
     notebook.write_text(notebook.read_text().replace("*claims_of(", "*undefined_name("))
-    project.run(
+    output = project.run(
         "--allowed-rules",
         "notebook",
         "--force",
         "results/full/notebooks/theorem1.csv",
         succeeds=False,
     )
+    assert "undefined_name" in output
     assert "undefined_name" in (project / "results/full/logs/notebook/theorem1.log").read_text()
     assert not (project / "results/full/notebooks/theorem1.csv").exists()
 
