@@ -19,7 +19,7 @@ def own_problem(key: str, tables: Tables) -> Figure:
     spare = cycle(style.SPARE_COLOURS)
     looks = {m: style.METHODS.get(m) or (m, next(spare)) for m in dict.fromkeys(table["method"])}
     views = _views(table)
-    size = max(7.5, 4.2 * len(views)), 6.4
+    size = max(7.5, 4.2 * len(views)), 7
     figure, axes = style.panels(table["problem"].iloc[0], len(views), size, rows=2, sharex="col")
     for (x, title, rows), top, bottom in zip(views, *axes.reshape(2, -1), strict=True):
         # Values are spaced evenly, since they may be words, zero or negative.
@@ -32,7 +32,7 @@ def own_problem(key: str, tables: Tables) -> Figure:
         bottom.set_xlabel(style.AXIS_LABELS["delta"] if x == "delta" else x, parse_math=False)
         bottom.set_xlim(-0.5, len(values) - 0.5)
     axes[0].set_ylabel(style.SAMPLES)
-    axes[len(views)].set_ylabel("error rate (95% interval); δ in black")
+    axes[len(views)].set_ylabel("error rate (95% interval)\nδ in black")
     style.shared_legend(figure, axes[0], columns=3)
     return figure
 
