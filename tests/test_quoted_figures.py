@@ -5,12 +5,10 @@ from pathlib import Path
 import pandas as pd
 
 from distpick.replication.claims.savings import geometric_mean_saving, savings
+from distpick.replication.files import Tables
 
 ROOT = Path(__file__).parents[1]
-
-
-def data(name):
-    return pd.read_csv(ROOT / "data" / f"{name}.csv", dtype={"verdict": str})
+DATA = Tables(ROOT / "data")
 
 
 def assert_quoted(page, *passages):
@@ -34,20 +32,20 @@ def cost_rows(table, by):
 
 
 def shortcut_rows():
-    table = pd.concat(map(data, ["count_space", "batches", "grid"]))
+    table = DATA.stacked("count_space", "batches", "grid")
     change, se = (table[f"{x}_change"] / table["mean_samples"] for x in ("mean", "se"))
     cells = zip(table["shortcut"], table["case"], change, se, strict=True)
     return [row(shortcut, case, f"{x:+.1%} ± {e:.1%}") for shortcut, case, x, e in cells]
 
 
 def test_no_published_race_reached_its_cap():
-    tables = {path.stem: data(path.stem) for path in ROOT.glob("data/*.csv")}
+    tables = {path.stem: DATA[path.stem] for path in ROOT.glob("data/*.csv")}
     capped = {name: table["capped"].sum() for name, table in tables.items() if "capped" in table}
     assert set(capped.values()) == {0}, capped
 
 
 def test_verdicts():
-    count = data("claims")["verdict"].value_counts()
+    count = DATA["claims"]["verdict"].value_counts()
     assert_quoted(
         "README.md",
         f"{count.sum()} claims, {count['holds']} hold, {count['conditional']} need a condition "
@@ -56,21 +54,21 @@ def test_verdicts():
 
 
 def test_savings():
-    suite = savings(data("suite"))
+    suite = savings(DATA["suite"])
     nine = suite[~suite["problem"].str.startswith("uniform")]
     mean = f"{geometric_mean_saving(nine).value:.0f} times fewer"
     least, most = map(rounded, nine["saving"].agg(["min", "max"]))
     errors = f"{suite['errors'].sum()} of the {suite['runs'].sum():,} runs"
     assert_quoted("README.md", mean, f"from {least} to {most} times fewer")
-    assert_quoted("docs/evidence.md", mean, errors, *cost_rows(data("suite"), "problem"))
+    assert_quoted("docs/evidence.md", mean, errors, *cost_rows(DATA["suite"], "problem"))
 
 
 def test_flights():
-    assert_quoted("docs/rewards.md", *cost_rows(data("flights"), "question"))
+    assert_quoted("docs/rewards.md", *cost_rows(DATA["flights"], "question"))
 
 
 def test_families_save_little():
-    table = pd.concat([savings(data("applications")), savings(data("flights"), "question")])
+    table = pd.concat([savings(DATA["applications"]), savings(DATA["flights"], "question")])
     name = table["problem"].fillna(table["question"])
     shares = 1 / table.loc[name.str.match("gaussian|normal"), "saving"]
     assert_quoted("docs/evidence.md", f"from {shares.min():.1f} to {shares.max():.1f} times LUCB")
@@ -81,10 +79,10 @@ def test_shortcuts():
 
 
 def test_extensions():
-    errors = data("fixed_budget").query("budget == 1600")["errors"].tolist()
-    cost = data("best_k").pivot(index=["problem", "top"], columns="method", values="mean_samples")
+    errors = DATA["fixed_budget"].query("budget == 1600")["errors"].tolist()
+    cost = DATA["best_k"].pivot(index=["problem", "top"], columns="method", values="mean_samples")
     saving = cost["lucb"] / cost["evidence"]
-    joint, apart = map(rounded, data("best_set")["mean_samples"])
+    joint, apart = map(rounded, DATA["best_set"]["mean_samples"])
     assert_quoted(
         "docs/extensions.md",
         "{} times against {} by mean, and {} against {} by TV".format(*errors),

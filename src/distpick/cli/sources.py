@@ -131,8 +131,12 @@ def _filter(table: Table, selection: Selection, notes: list[str]) -> None:
     rows = len(table)
     for column, text in selection.where:
         table.keep(table.find(column), text)
+    _note_left_out(selection, rows - len(table), notes)
+
+
+def _note_left_out(selection: Selection, rows: int, notes: list[str]) -> None:
     if selection.where:
-        notes.append(f"Rows left out by --where: {rows - len(table):,}.")
+        notes.append(f"Rows left out by --where: {rows:,}.")
 
 
 def _note_joined_rows(row: int | None, notes: list[str]) -> None:
@@ -173,8 +177,7 @@ def _from_runs(
         statuses = sorted({run.status for run in runs})
         if not (runs := [run for run in runs if run.status == text]):
             raise ValueError(f"no run has the status {text!r}, only {listed(statuses)}")
-    if selection.where:
-        notes.append(f"Rows left out by --where: {rows - len(runs):,}.")
+    _note_left_out(selection, rows - len(runs), notes)
     remedy = "To compare only the runs that succeeded, give --where status=ok"
     if any(run.status != OK for run in runs):
         check_policy(question, runs, on_failure, remedy)
