@@ -32,6 +32,14 @@ def test_a_final_look_needs_six_values(tmp_path):
     assert 0 <= found["lead"] <= 5
 
 
+def test_final_is_advised_for_a_distance_since_only_it_shuffles(tmp_path):
+    file = tmp_path / "runs.csv"
+    file.write_text("a,b\n0.1,0.2\n0.5,0.3\n")
+    question = "compare", file, "--minimize=ks", "--target=norm:0,1"
+    assert "--final" in answer(*question)["reason"]
+    assert "--final" not in answer(*question, "--final")["reason"]
+
+
 def test_a_log_is_never_final(tmp_path):
     log = tmp_path / "log.csv"
     answer("run", "echo 1", "echo 2", *PRINTED, "--max-samples=12", "--log", log)

@@ -189,10 +189,22 @@ def test_an_interval_around_a_tie_at_zero_reads_as_zero():
     assert str(result).splitlines()[-2].split() == ["a", "30", "0", "0", "0"]
 
 
-def test_final_is_advised_only_where_it_helps():
+@pytest.mark.parametrize(
+    ("reward", "options", "helps"),
+    [
+        (dp.Mean((0, 1)), {}, True),
+        (dp.Quantile(0.5), {}, True),
+        (dp.Mean((0, 1)), {"final": True}, False),
+        (dp.Mean((0, 1)), {"paired": True}, False),
+        (dp.Mean(approximate=True), {}, False),
+        (dp.CVaR(0.1, "upper", (0, 1)), {}, False),
+        (dp.KS(stats.uniform()), {"rng": 0}, False),
+    ],
+)
+def test_final_is_advised_only_where_it_helps(reward, options, helps):
     few = {"a": [0.1, 0.2, 0.3], "b": [0.4, 0.5, 0.6]}
-    assert "final=True" in dp.compare(few, minimize=dp.Mean((0, 1))).reason
-    assert "final=True" not in dp.compare(few, minimize=dp.CVaR(0.1, "upper", (0, 1))).reason
+    result = dp.compare(few, minimize=reward, **options)
+    assert (result.status, "final=True" in result.reason) == ("undecided", helps)
 
 
 def test_a_certificate_from_shuffled_values_says_that_it_is_for_one_look():

@@ -249,7 +249,7 @@ def test_recorded_pairs_decide_what_the_columns_alone_cannot_in_any_order(reward
 
 def test_a_complete_table_that_is_undecided_names_the_best_on_its_items():
     result = dp.compare({"a": [1, 0, 1], "b": [0, 1, 0]}, maximize=MEAN, paired=True)
-    assert "these 3 items, the best is 'a'" in result.notes[0]
+    assert "these 3 items, 'a' is the best" in result.notes[0]
 
 
 @pytest.mark.parametrize(

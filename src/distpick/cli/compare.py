@@ -75,14 +75,13 @@ def compare(
         raise ValueError("a row must meet every --where, so each can name a column only once")
     try:
         arms, notes, has_log = read(files, Dialect(encoding, decimal, sheet), selection, query)
-        result = query.answer(arms, paired=paired)
+        result = query.answer(arms, paired, final_option="" if has_log else "--final")
     except MemoryError:
         raise ValueError(
             f"{', '.join(map(str, files))}: there is not enough memory for this much. Keep only "
             "the columns that are needed, or write each distinct value once and give --count"
         ) from None
-    hint = "" if query.final or paired or has_log else "--final"
-    result = stopped(result, too_few(result, "--epsilon", hint))
+    result = stopped(result, too_few(result, "--epsilon"))
     if plot:
         import matplotlib.pyplot as plt
 

@@ -120,11 +120,13 @@ class Query:
         options |= {self.goal: self.reward, "top": self.top, "baseline": self.baseline}
         return checked(names, delta=self.delta, epsilon=self.epsilon, **options)
 
-    def answer(self, batches: Mapping[Any, Batch], paired: bool = False) -> Result:
+    def answer(
+        self, batches: Mapping[Any, Batch], paired: bool = False, final_option: str = ""
+    ) -> Result:
         """Only `final` shuffles: any other file may have grown until someone was content."""
         for name, batch in batches.items():
             self.check(name, batch.values)
-        result = judge(self.setup(batches, paired=paired), batches, self.final)
+        result = judge(self.setup(batches, paired=paired), batches, self.final, final_option)
         return replace(result, label=self.label)
 
 

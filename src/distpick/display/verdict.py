@@ -27,7 +27,7 @@ def verdict(result: Report) -> list[str]:
 
 def _claim(result: Report) -> str:
     if result.passed is not None:
-        who = "passed. No arm is" if result.passed else f"a regression. {_subject(result.worse)}"
+        who = "passed. No arm is" if result.passed else f"a regression. {subject(result.worse)}"
         return f"{who} {_worse_than_the_baseline(result)}"
     leaders = _listed(result.leaders)
     if len(result.leaders) > 1:
@@ -58,7 +58,7 @@ def _lead(result: Report) -> Iterator[str]:
     if result.lead_ratio is not None:
         lead, unit = 100 * (result.lead_ratio - 1) * (1 if result.maximize else -1), "%"
     surely = "likely " * result.reward.is_approximate
-    who = "The leaders are" if len(result.leaders) > 1 else _subject(result.leaders)
+    who = "The leaders are" if len(result.leaders) > 1 else subject(result.leaders)
     if sys.float_info.min < lead < math.inf and result.status != "undecided":
         yield f"{who} {surely}ahead by at least {_rounded(lead, ROUND_FLOOR)}{unit}."
     elif -math.inf < lead < -sys.float_info.min and (
@@ -97,7 +97,7 @@ def _goal(result: Report) -> str:
     return f"{result.top} arms with the {goal}" if (result.top or 1) > 1 else goal
 
 
-def _subject(names: tuple[Any, ...]) -> str:
+def subject(names: tuple[Any, ...]) -> str:
     return f"{_listed(names)} {'are' if len(names) > 1 else 'is'}"
 
 

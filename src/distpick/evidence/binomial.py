@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import betainc, kl_div
+import scipy
 
 from distpick.base.arguments import Counts, Floats
 from distpick.base.margin import Margin
@@ -38,7 +38,7 @@ def steps(n: int, chance: float) -> Steps:
     mean = n * chance
     far = min(n, mean + _DEVIATIONS * math.sqrt(mean * (1 - chance)) + _VALUES)
     counts = np.union1d(np.linspace(mean, far, _STEPS).astype(np.int64), [0, n])
-    tails = np.append(1, betainc(counts[1:], n - counts[1:] + 1, chance))
+    tails = np.append(1, scipy.special.betainc(counts[1:], n - counts[1:] + 1, chance))
     # Written as n·KL, it would cancel to noise at large n.
     surprise = _deviance(counts, mean) + _deviance(n - counts, n * (1 - chance))
     surprise = np.maximum.accumulate(np.where(counts > mean, surprise, 0)) ** _POWER
@@ -48,7 +48,7 @@ def steps(n: int, chance: float) -> Steps:
 def _deviance(counts: Counts, mean: float) -> Floats:
     """k·ln(k/mean) - k + mean."""
     excess = counts / mean - 1
-    return np.where(abs(excess) < 1e-5, mean * excess**2 / 2, kl_div(counts, mean))
+    return np.where(abs(excess) < 1e-5, mean * excess**2 / 2, scipy.special.kl_div(counts, mean))
 
 
 def chance_of(least: float, first: Steps, second: Steps) -> float:

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from distpick.base.arguments import MOST_SAMPLES, finite_values
 from distpick.display.progress import Progress
+from distpick.display.verdict import subject
 from distpick.race.ledger import Ledger
 from distpick.race.race import race_of
 from distpick.race.result import Result, loosen, stopped
 from distpick.race.setup import Setup, checked
 from distpick.rewards.base import Reward
 from distpick.sampling.base import Batch
-from distpick.sampling.final import Final
+from distpick.sampling.final import Final, gains_by_being_final
 from distpick.sampling.shuffled import Shuffled
 from distpick.strategies.interleaved import Interleaved
 
@@ -75,14 +76,20 @@ def compare(
     for name, batch in batches.items():
         if not batch.seen:
             raise ValueError(f"arm {name!r} has no values: leave it out")
-    result = judge(setup if paired else replace(setup, sampling=Shuffled), batches, final)
+    setup = setup if paired else replace(setup, sampling=Shuffled)
+    result = judge(setup, batches, final, final_option="final=True")
     notes = () if paired else correlation_notes(batches, "paired=True")
     result = replace(result, notes=(*result.notes, *notes))
-    return stopped(result, too_few(result, "epsilon", "final=True" * (not final and not paired)))
+    return stopped(result, too_few(result, "epsilon"))
 
 
-def judge(setup: Setup, batches: Mapping[Any, Batch], final: bool = False) -> Result:
-    """Unless it is `final` or shuffles, δ covers any number of calls on a record that grows."""
+def judge(
+    setup: Setup, batches: Mapping[Any, Batch], final: bool = False, final_option: str = ""
+) -> Result:
+    """Unless it is `final` or shuffles, δ covers any number of calls on a record that grows.
+
+    `final_option` is how the caller can ask for a final look, if these values may have one.
+    """
     if (total := sum(batch.seen for batch in batches.values())) > MOST_SAMPLES:
         raise ValueError(f"the counts add up to more than the limit of {MOST_SAMPLES:g}")
     if paired := setup.paired:
@@ -99,24 +106,25 @@ def judge(setup: Setup, batches: Mapping[Any, Batch], final: bool = False) -> Re
             ledger.looked().sampling.standing(arm)
             progress.advance(1)
     result = race.result
-    if not paired:
-        once = ", and these are all that there will be" * final
-        return replace(result, premise=f"If the draws and the arms are independent{once}")
-    notes = ["On paired values, a final look is no stronger than any other."] * final
-    if result.status == "undecided" and result.baseline is None:
-        notes.append(_on_these_items(result))
-    return replace(result, notes=(*result.notes, *notes))
+    is_open = result.status == "undecided"
+    if paired:
+        notes = ["On paired values, a final look is no stronger than any other."] * final
+        if is_open and result.baseline is None:
+            notes.append(_on_these_items(result))
+        return replace(result, notes=(*result.notes, *notes))
+    if is_open and final_option and gains_by_being_final(ledger.whole().sampling):
+        hint = f"If the number of values was fixed beforehand, {final_option} needs fewer"
+        result = replace(result, advice=". ".join(filter(None, [result.advice, hint])))
+    once = ", and these are all that there will be" * final
+    return replace(result, premise=f"If the draws and the arms are independent{once}")
 
 
-def too_few(result: Result, epsilon: str, final: str) -> str:
-    """Why recorded values are undecided. The arguments are the options, as the caller has them."""
+def too_few(result: Result, epsilon: str) -> str:
+    """Why recorded values are undecided. `epsilon` is that option, as the caller spells it."""
     if _leaders_tie(result) and not result.epsilon and result.baseline is None:
         return f"the leading arms are exactly tied in these values: set {epsilon} to accept either"
     lack = "separate the contenders" if result.baseline is None else "settle it"
-    cause = f"these values do not {lack}: record more, or {loosen(result.epsilon, epsilon)}"
-    has_a_rule = type(result.reward).one_look is not Reward.one_look
-    helps = final and has_a_rule and not result.reward.is_approximate
-    return cause + (f". If you will add no more data, {final} needs fewer" if helps else "")
+    return f"these values do not {lack}: record more, or {loosen(result.epsilon, epsilon)}"
 
 
 def correlation_notes(batches: Mapping[Any, Batch], option: str) -> tuple[str, ...]:
@@ -186,8 +194,7 @@ def _on_these_items(result: Result) -> str:
     items = f"On just these {max(result.samples.values()):,} items"
     if _leaders_tie(result):
         return f"{items}, the leading arms are tied."
-    best = ("are " if len(result.leaders) > 1 else "is ") + ", ".join(map(repr, result.leaders))
     return (
-        f"{items}, the best {best}, and that is exact. "
+        f"{items}, {subject(result.leaders)} the best, and that is exact. "
         "What is undecided is the population behind them."
     )

@@ -43,6 +43,11 @@ class Draw(NamedTuple):
     item: Any = None
 
 
+def unscreened(leaders: Sequence[int], rivals: Sequence[int]) -> Floats:
+    """The bounds that leave every pair to its own test."""
+    return np.full((len(leaders), len(rivals)), -np.inf)
+
+
 class Sampling(ABC):
     # True if all arms meet the same items, so that their values depend on each other.
     shares_items = False
@@ -88,7 +93,7 @@ class Sampling(ABC):
 
     def screen(self, leaders: Sequence[int], rivals: Sequence[int], margin: Margin) -> Floats:
         """Lower bounds on the evidence of many tests, where those are cheap in bulk."""
-        return np.full((len(leaders), len(rivals)), -np.inf)
+        return unscreened(leaders, rivals)
 
     def checkpoint(self, arm: int, size: int) -> int:
         """The first size from `size` on at which a look is cheap in evidence."""

@@ -9,7 +9,7 @@ from distpick.distributions.laws import Law
 from distpick.evidence.final import OneLook
 from distpick.evidence.levels import PairTest
 from distpick.rewards.base import Reward
-from distpick.sampling.base import Batch, Sampling
+from distpick.sampling.base import Batch, Sampling, unscreened
 from distpick.sampling.sequences import interval_nats
 from distpick.sampling.shuffled import Shuffled
 
@@ -44,10 +44,19 @@ class Final(Shuffled):
     def screen(self, leaders: Sequence[int], rivals: Sequence[int], margin: Margin) -> Floats:
         """The usual screen would be a second test of each pair, and δ pays for one."""
         if self._look(leaders[0]):
-            return Sampling.screen(self, leaders, rivals, margin)
+            return unscreened(leaders, rivals)
         return super().screen(leaders, rivals, margin)
 
     def _look(self, arm: int) -> OneLook | None:
         if arm not in self._looks and self.seen[arm]:
             self._looks[arm] = self.reward.one_look(self.tallies[arm], self.sign)
         return self._looks.get(arm)
+
+
+def gains_by_being_final(sampling: Sampling) -> bool:
+    """Whether `Final` would treat these independent values better: by its rule, or by a shuffle."""
+    reward, tally = sampling.reward, sampling.tallies[0]
+    if reward.one_look(tally, sampling.sign):
+        return not isinstance(sampling, Final)
+    evidence = reward.evidence(tally, sampling.goal.threshold)
+    return evidence.needs_batches and not isinstance(sampling, Shuffled)
