@@ -80,3 +80,10 @@ def test_a_quick_verdict_on_a_baseline_mentions_warming_up():
 )
 def test_a_bad_option(option, cause):
     assert cause in refusal("run", "echo 1", "echo 2", *PRINTED, option)
+
+
+def test_a_share_typed_as_a_percentile_is_doubted_beside_the_verdict(tmp_path):
+    file = tmp_path / "runs.csv"
+    file.write_text("a,b\n0.1,0.2\n0.5,0.3\n")
+    assert "write p95." in answer("compare", file, "--minimize=p0.95")["notes"][0]
+    assert "Warning" not in distpick("compare", file, "--minimize=p95").stdout

@@ -69,3 +69,13 @@ def test_a_claim_is_refuted_just_past_the_sample_s_own_gap_and_never_within_it(r
     for margin in (lambda x: Margin(back - front + x)), lambda x: Margin(0, (back + x) / front):
         assert not reward.contrast(first, second, margin(-1e-9), rows).rejects(1)
         assert reward.contrast(first, second, margin(0.08), rows).rejects(3)
+
+
+@pytest.mark.parametrize("goal", ["maximize", "minimize"])
+@pytest.mark.parametrize(("p", "rows"), [(0.5, 9), (0.95, 111)])
+def test_paired_quantiles_that_do_not_overlap_take_few_rows(goal, p, rows):
+    def best(n):
+        arms = {"minimize": np.arange(n), "maximize": 1000 + np.arange(n)}
+        return dp.compare(arms, **{goal: dp.Quantile(p)}, paired=True).best
+
+    assert (best(rows - 1), best(rows)) == (None, goal)

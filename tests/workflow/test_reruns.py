@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("reruns")
 UNTIL_TABLES = ("--until", "summarise")
 
 
+@pytest.mark.slow
 def test_an_edit_reruns_what_it_can_change_and_nothing_else(project):
     tiny = {
         "sweeps": {"delta": [0.3], "gap": [0.2], "m": [2], "size": [4], "extra_nats": [9]},
@@ -99,7 +100,6 @@ def test_a_killed_run_resumes_to_the_same_tables(project, coins_tables):
     assert project.tables() == coins_tables
 
 
-@pytest.mark.slow
 def test_a_generic_cluster_with_grouped_jobs_in_another_directory(project, coins_tables, tmp_path):
     project.configure_coins()
     submit = tmp_path / "submit"

@@ -1,5 +1,6 @@
 """What `compare` and `run` share: the question that their options pose, and how it is answered."""
 
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -142,14 +143,18 @@ def answers(command: Callable[..., tuple[Result, Sequence[str]]]) -> Callable[..
         try:
             asked = {name: options.pop(name) for name in _SHARED}
             implied = _implied_bounds(options, asked["approximate"])
-            query = _query(**asked, final=options.pop("final", False), implied=implied)
+            with warnings.catch_warnings(
+                record=True, action="always", category=UserWarning
+            ) as doubts:
+                query = _query(**asked, final=options.pop("final", False), implied=implied)
             result, notes = command(query, **options)
         except ValueError as error:
             raise _BadInput(str(error)) from None
         except OSError as error:
             named = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             raise _BadInput(named) from None
-        result = replace(result, notes=(*notes, *result.notes))
+        doubted = [f"Warning: {doubt.message}." for doubt in doubts]
+        result = replace(result, notes=(*doubted, *notes, *result.notes))
         click.echo(as_json(result) if in_json else str(result))
         decided = REGRESSION if result.passed is False else DECIDED
         click.get_current_context().exit(UNDECIDED if result.status == "undecided" else decided)

@@ -49,7 +49,7 @@ class SciPyLaw:
         _restore_normals(source)
         self.source = source
         family = getattr(source, "dist", source)
-        self._classic = _is_classic(family)
+        self._classic = is_classic(family)
         if source is family and getattr(family, "shapes", None) and not hasattr(family, "xk"):
             raise ValueError(f"{owner} lacks parameters: write {family.name}({family.shapes})")
         # The newer kinds have no public base class, and a transformed one's `pmf` never returns.
@@ -126,7 +126,7 @@ def as_law(owner: str, source: Any) -> Law | None:
         return source._law
     if isinstance(source, type) and hasattr(source, "icdf"):
         raise ValueError(f"{owner} is a class: write {source.__name__}(...) with its parameters")
-    if _is_classic(getattr(source, "dist", source)) or hasattr(source, "iccdf"):
+    if is_classic(getattr(source, "dist", source)) or hasattr(source, "iccdf"):
         law = SciPyLaw(owner, source)
         return _discrete(owner, law) if law.discrete else _continuous(owner, law)
     if str(getattr(source, "__module__", "")).startswith("scipy.stats"):
@@ -159,7 +159,7 @@ def _plain(parameter: Any) -> str:
     return str(np.asarray(parameter).tolist() if np.ndim(parameter) else parameter)
 
 
-def _is_classic(family: Any) -> bool:
+def is_classic(family: Any) -> bool:
     # SciPy loads a submodule on first use, and `stats` takes longer than reading a million rows.
     return isinstance(family, scipy.stats.rv_continuous | scipy.stats.rv_discrete)
 

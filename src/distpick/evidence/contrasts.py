@@ -14,6 +14,7 @@ from distpick.base.margin import Margin
 from distpick.evidence.bets import log_sum
 from distpick.evidence.centres import averaged, centres_near
 from distpick.evidence.levels import BETWEEN, Levels, PairTest, Preview, holds_on_all_cells
+from distpick.evidence.quantile import SOLO
 from distpick.evidence.rows import Stakes, in_slices
 
 _STAKES = Stakes()
@@ -23,7 +24,8 @@ _TAIL_STAKES = Stakes(doublings=16, rungs=3)
 # The first arm's weight in a quantile's payoff, and the prior on it. The even one cancels the
 # shared noise. Only the lone ones can refute a level that is far from both arms.
 _WEIGHTS = np.linspace(0, 1, 7)
-_LOG_WEIGHT_PRIOR = np.log([0.06, 0.06, 0.13, 0.5, 0.13, 0.06, 0.06])
+# As for independent arms, each lone one has a further share for going all in, on few rows.
+_LOG_PRIOR = np.log([*(1 - 2 * SOLO) * np.array([6, 6, 13, 50, 13, 6, 6]) / 100, SOLO, SOLO])
 
 
 class MeanContrast(PairTest):
@@ -86,8 +88,8 @@ class QuantileContrast(_SearchedContrast):
         below = self._second < self._margin.raised(starts)[:, None]
         hits = np.stack([above, below], axis=1)
         won = _STAKES.wealth_of_blends(hits, self._chances, self._blends, self._rows)
-        evidence = _STAKES.mixed(won)
-        return log_sum(evidence + _LOG_WEIGHT_PRIOR, -1)
+        all_in = won[:, [0, -1], 0]
+        return log_sum(np.hstack([_STAKES.mixed(won), all_in]) + _LOG_PRIOR, -1)
 
 
 class _CentredContrast(_SearchedContrast):

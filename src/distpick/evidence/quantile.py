@@ -20,14 +20,14 @@ _ROUND_SIZES = sorted({digits * 10**power for digits in range(1, 100) for power 
 # The first stake goes all in, and the last one passes.
 _ALL_IN, _PASS = 0, -1
 # The weight on each arm's going all in while the other passes (docs/few-values.md).
-_SOLO = 0.08
+SOLO = 0.08
 
 
 def _solo_prior() -> Prior:
     """At a level beyond all its values an arm can only lose, so the other must win alone."""
-    alone, pair = ((1 - 2 * _SOLO) * weights for weights in BROAD)
-    alone[_ALL_IN] += 2 * _SOLO
-    pair[[_ALL_IN, _PASS], [_PASS, _ALL_IN]] += _SOLO
+    alone, pair = ((1 - 2 * SOLO) * weights for weights in BROAD)
+    alone[_ALL_IN] += 2 * SOLO
+    pair[[_ALL_IN, _PASS], [_PASS, _ALL_IN]] += SOLO
     return Prior(alone, pair)
 
 

@@ -72,6 +72,8 @@ def compare(
         raise ValueError(f"final must be True or False, not {final!r}")
     if paired:
         _require_the_same_items(arms, setup.names)
+    elif hasattr(arms, "iloc"):
+        _require_a_column_per_arm(arms)
     batches = {name: Batch(finite_values(f"arm {name!r}", arms[name])) for name in setup.names}
     for name, batch in batches.items():
         if not batch.seen:
@@ -166,6 +168,22 @@ def _require_equal_lengths(batches: Mapping[Any, Batch]) -> None:
             f"paired arms need a value for every item, but {short!r} has {lengths[short]:,} and "
             f"{long!r} has {lengths[long]:,}: keep the items that all arms have, or fill the gaps"
         )
+
+
+def _require_a_column_per_arm(frame: Any) -> None:
+    for name, column in frame.items():
+        # Numbers that are written as text are read.
+        if any(isinstance(cell, str) and cell[:1].isalpha() for cell in column.head(1)):
+            raise ValueError(
+                f"column {name!r} holds text, and each column must be an arm. For a row per value, "
+                f"give dict(list(frame.groupby({name!r})[value_column]))"
+            )
+        if (missing := column.isna()).any() and missing.is_monotonic_increasing:
+            raise ValueError(
+                f"column {name!r} ends in NaN. If it is only shorter than the others, give "
+                "{name: frame[name].dropna() for name in frame}. A failure needs a finite worst "
+                "value, since leaving it out would favour this arm"
+            )
 
 
 def _require_the_same_items(arms: Any, names: tuple[Hashable, ...]) -> None:

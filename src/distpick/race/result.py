@@ -1,7 +1,7 @@
 """The answer of a race."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ from distpick.display.report import ArmSummary as ArmSummary
 from distpick.display.report import Report
 from distpick.display.text import as_html, as_text
 from distpick.race.findings import contradictions, findings
+from distpick.race.notes import mishaps, obstacles
 from distpick.race.state import State
 
 if TYPE_CHECKING:
@@ -91,8 +92,8 @@ def conclude(state: State, running: bool, uncounted: int) -> Result:
         seed=setup.goal.seed,
         notes=(
             *contradictions(state, standings),
-            *_mishaps(state),
-            *_useless_margins(state, standings),
+            *mishaps(state),
+            *obstacles(state, standings),
         ),
         arms={name: _summary(state, seen, row) for name, seen, row in rows},
         maximize=setup.sign > 0,
@@ -145,20 +146,3 @@ def _cause(state: State, running: bool, uncounted: int) -> str:
         f"the cap of {setup.cap:,} {state.sampling.unit} was reached, so the best arms may be "
         f"tied: {loosen(setup.epsilon)} to accept a near-best arm, or set max_samples to go on"
     )
-
-
-def _mishaps(state: State) -> Iterator[str]:
-    for arm in sorted(state.failed):
-        name, failed, lost = state.setup.names[arm], state.failed[arm], state.lost[arm]
-        if failed:
-            yield f"Failed runs of {name!r}, counted as the worst: {failed:,}."
-        if lost:
-            yield f"Lost runs of {name!r}, which may have any value: {lost:,}."
-
-
-def _useless_margins(state: State, standings: list[Standing]) -> Iterator[str]:
-    estimates = [] if state.end else [row.estimate for row in standings if row.contending]
-    if 0 in estimates and state.setup.goal.margin.slope != 1:
-        yield "A reward is 0, and a percentage of that is no margin: give epsilon as a number."
-    if set(estimates) == {-math.inf}:
-        yield "All contenders fail too often for this quantile, which no epsilon can mend."

@@ -17,6 +17,7 @@ from distpick.race.calls import CallLog
 from distpick.race.interrupts import HeldCtrlC
 from distpick.race.jobs import Job
 from distpick.race.ledger import Ledger
+from distpick.race.notes import repeats
 from distpick.race.race import Race, opened, race_of
 from distpick.race.result import INTERRUPTED, Result, stopped
 from distpick.race.setup import Setup
@@ -81,7 +82,7 @@ def serve(
         raise
     result = race.result
     causes = (f"The first failure of {arm!r} was {why}." for arm, why in server.causes.items())
-    result = replace(result, notes=(*result.notes, *causes))
+    result = replace(result, notes=(*repeats(setup, server.ledger.journal), *result.notes, *causes))
     return stopped(result, INTERRUPTED) if ctrl_c.pressed else result
 
 

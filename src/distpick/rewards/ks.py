@@ -1,12 +1,15 @@
 """The Kolmogorov-Smirnov distance to a target. By the triangle inequality its constant is 1."""
 
+import warnings
 from typing import Any, Self
+
+import scipy
 
 from distpick.distributions.distances import ks_distance, refuse_if_lumpy
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.families.family import Family, describe
 from distpick.distributions.families.ks import least_ks
-from distpick.distributions.laws import Law, as_law, exact_values
+from distpick.distributions.laws import Law, as_law, exact_values, is_classic
 from distpick.distributions.tally import Tally
 from distpick.evidence.base import Evidence
 from distpick.evidence.family_ks import FamilyKSEvidence
@@ -56,4 +59,13 @@ class KS(LipschitzReward):
 def as_target(target: Any) -> Law | Family:
     if isinstance(target, Family):
         return target
-    return as_law("target", target) or exact_values("target", target)
+    law = as_law("target", target) or exact_values("target", target)
+    # SciPy's own families, and not a user's subclass, which may have no parameters to leave out.
+    if is_classic(target) and not law.discrete and target.name in scipy.stats.__all__:
+        name = f"stats.{target.name}"
+        warnings.warn(
+            f"the target {name} has location 0 and scale 1, as {name}() has. "
+            f"For any location and scale, write Family({name})",
+            stacklevel=3,
+        )
+    return law

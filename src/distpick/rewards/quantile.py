@@ -1,6 +1,7 @@
 """A quantile."""
 
 import math
+import warnings
 from typing import Self
 
 import numpy as np
@@ -44,6 +45,12 @@ class Quantile(LipschitzReward):
     @classmethod
     def spelt(cls, spelling: Spelling) -> Self | None:
         p = 0.5 if spelling.word == "median" else spelling.percentage_after("p") or 0
+        if 0.005 <= p < 0.01:
+            warnings.warn(
+                f"{spelling.word} is the {p:g} quantile, near the lowest values. "
+                f"For the {100 * p:g} quantile, write p{10_000 * p:g}",
+                stacklevel=2,
+            )
         return cls(p) if 0 < p < 1 else None
 
     def value(self, distribution: Empirical) -> float:

@@ -1,5 +1,6 @@
 """What a caller may give as an arm."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -27,7 +28,20 @@ def checked_law(owner: str, source: Any, reward: Reward) -> Law | None:
             f"{owner} must be a SciPy distribution, a function f(rng, size) or "
             f"Resample(values), not {type(source).__name__}"
         )
+    elif not _takes_two_arguments(source):
+        raise ValueError(f"{owner} must take (rng, size). For a function f(item), give items=")
     return law
+
+
+def _takes_two_arguments(function: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(None, None)
+    except TypeError:
+        return False
+    except ValueError:
+        # Built-in functions have no signature to check.
+        pass
+    return True
 
 
 def has_count_space(law: Law, reward: Reward) -> bool:

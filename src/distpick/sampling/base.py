@@ -89,6 +89,10 @@ class Sampling(ABC):
     def standing(self, arm: int) -> Standing: ...
 
     @abstractmethod
+    def extremes(self, arm: int) -> tuple[float, float]:
+        """The least and the greatest value seen."""
+
+    @abstractmethod
     def test(self, leader: int, rival: int, margin: Margin) -> PairTest: ...
 
     def screen(self, leaders: Sequence[int], rivals: Sequence[int], margin: Margin) -> Floats:

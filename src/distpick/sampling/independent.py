@@ -55,6 +55,10 @@ class Independent(Sampling):
     def standing(self, arm: int) -> Standing:
         return self._sequence(arm).standing()
 
+    def extremes(self, arm: int) -> tuple[float, float]:
+        least, most = self.tallies[arm].empirical().ppf([0, 1])
+        return float(least), float(most)
+
     def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
         front, back = self._sequence(leader), self._sequence(rival)
         guesses = front.current(), back.current()

@@ -66,6 +66,10 @@ class Paired(Sampling):
     def standing(self, arm: int) -> Standing:
         return self._sequence(arm, self.sizes[arm]).standing()
 
+    def extremes(self, arm: int) -> tuple[float, float]:
+        values = self._columns[arm].values
+        return float(values.min()), float(values.max())
+
     def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
         front, back = self.column(leader), self.column(rival)
         shared = min(len(front), len(back))

@@ -1,0 +1,79 @@
+"""Natural slips get a word on their cause, and sound races get none."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import distpick as dp
+
+MEDIAN = dp.Quantile(0.5)
+
+
+def sound(rng, size):
+    return rng.normal(0, 1, size)
+
+
+@pytest.mark.parametrize(
+    ("arm", "is_suspect"),
+    [
+        (lambda rng, size: np.random.default_rng(3).normal(0, 1, size), True),
+        (lambda rng, size: np.full(size, 2.5), False),
+        (lambda rng, size: rng.normal(3, 1, size), False),
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"workers": 2}, {"paired": True}], ids=str)
+def test_an_arm_that_seeds_itself_is_named(arm, is_suspect, options):
+    result = dp.identify({"sound": sound, "mine": arm}, maximize=MEDIAN, rng=0, **options)
+    assert [("'mine'" in n and "seeds itself" in n) for n in result.notes] == [True] * is_suspect
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_bounds_are_blamed_only_if_they_are_far_wider_than_the_values(paired):
+    noise = np.random.default_rng(0).random((2, 60))
+    arms = {"a": 0.01 + 0.01 * noise[0], "b": 0.012 + 0.01 * noise[1]}
+    wide, tight = (
+        dp.compare(arms, minimize=dp.Mean((0, high)), paired=paired) for high in (1, 0.1)
+    )
+    assert wide.status == tight.status == "undecided"
+    assert "far wider bounds" in str(wide)
+    assert "far wider bounds" not in str(tight)
+
+
+def test_a_median_of_coins_is_told_to_try_the_mean():
+    coins = {"a": [0] * 95 + [1] * 5, "b": [0] * 70 + [1] * 30}
+    assert "A mean" in str(dp.compare(coins, maximize=MEDIAN))
+    assert "A mean" not in str(dp.compare({"a": [0] * 99, "b": [0] * 99}, maximize=MEDIAN))
+
+
+def test_a_function_of_an_item_is_refused_before_it_counts_as_a_failure():
+    with pytest.raises(ValueError, match=r"'b' must take \(rng, size\).*items="):
+        dp.identify({"a": sound, "b": lambda item: 1}, maximize=MEDIAN, on_failure="worst")
+
+
+@pytest.mark.parametrize(
+    ("columns", "remedy"),
+    [
+        ({"model": ["a", "b"], "score": [1, 2]}, r"groupby\('model'\)"),
+        ({"a": [1, 2, None], "b": [1, 2, 3]}, "dropna"),
+        ({"a": [1, None, 2], "b": [1, 2, 3]}, "NaN: give a failure"),
+    ],
+)
+def test_a_frame_of_another_shape_is_told_what_to_give(columns, remedy):
+    with pytest.raises(ValueError, match=remedy):
+        dp.compare(pd.DataFrame(columns), maximize=MEDIAN)
+
+
+def test_a_frame_of_numbers_written_as_text_is_compared():
+    frame = pd.DataFrame({"a": ["1"] * 9, "b": ["2"] * 9}, dtype=object)
+    assert dp.compare(frame, maximize=MEDIAN).best == "b"
+
+
+def test_a_family_given_as_a_target_is_pointed_to_family():
+    with pytest.warns(UserWarning, match=r"Family\(stats.norm\)"):
+        dp.KS(stats.norm)
+    with warnings.catch_warnings(action="error"):
+        dp.KS(stats.norm())
+        dp.KS(dp.Family(stats.norm))
