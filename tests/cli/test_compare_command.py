@@ -111,6 +111,7 @@ def test_other_spellings_give_the_result_of_the_clean_file(saved, clean, content
         ("Latency in March\n" + text(WIDE, ("new", "old")), "title row"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN + '"new,1\nold,2\n', "closed quotes"),
+        (CLEAN + '"old","2', "closed quotes: see row 42"),
         (CLEAN + "new,slow\n", "row 42, column 'value', holds 'slow', not a finite number"),
         (CLEAN + "new,inf\n", "row 42, column 'value', holds 'inf'"),
         (CLEAN + "new,NaN\n", "row 42, column 'value', holds 'NaN'"),

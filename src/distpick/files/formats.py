@@ -11,7 +11,7 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -140,14 +140,15 @@ def _csv(source: Source, landmark: str) -> Iterator[Row]:
         top = list(islice(filter(str.strip, file), 200))
         separator = _separator(top, landmark, source.dialect.decimal)
         file.seek(0)
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-        count, row = 0, [""]
+        # With one more line, a quote that is open at the end also makes a cell of several lines.
+        reader = csv.reader(chain(file, [""]), delimiter=separator, skipinitialspace=True)
+        count = 0
         for row in reader:
             count += 1
             yield row
-        if reader.line_num == count and "\n" not in "".join(row):
+        if reader.line_num == count:
             return
-        # Only a cell of several lines can hide rows. Elsewhere a space may follow a quote.
+        # Only such a cell can hide rows. Elsewhere a space may follow a quote.
         file.seek(0)
         count = 1
         try:
