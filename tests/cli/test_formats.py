@@ -176,18 +176,14 @@ def test_refusals(name, content, options, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "name"),
-    [
-        (formats, "MOST_BYTES", "a.csv.gz"),
-        (formats, "MOST_JSON_BYTES", "a.json.gz"),
-        (tables, "MOST_CELLS", "a.csv.gz"),
-    ],
+    ("limit", "name"),
+    [("MOST_BYTES", "a.csv.gz"), ("MOST_JSON_BYTES", "a.json.gz"), ("MOST_CELLS", "a.csv.gz")],
 )
-def test_limits_hold_for_what_is_unpacked(monkeypatch, module, limit, name):
-    monkeypatch.setattr(module, limit, 1000)
+def test_limits_hold_for_what_is_unpacked(monkeypatch, limit, name):
+    monkeypatch.setattr(formats, limit, 1000)
     assert "the limit of" in refusal("compare", save(name, gzip.compress(b"a,b\n" * 999)), MEDIAN)
 
 
 def test_a_lack_of_memory_is_a_refusal(monkeypatch):
-    monkeypatch.setattr(tables, "_columns", lambda rows: bytes(2**60))
+    monkeypatch.setattr(formats, "_grid", lambda rows: bytes(2**60))
     assert "a.csv: there is not enough memory" in refusal("compare", save("a.csv", CSV), MEDIAN)

@@ -1,4 +1,4 @@
-"""The formats of table files. One library reads each, and all give rows of text."""
+"""The formats of table files. One library reads each, and all give columns of text."""
 
 import csv
 import glob
@@ -9,15 +9,20 @@ import re
 import sys
 import warnings
 import zlib
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
-from itertools import chain, islice
+from itertools import chain, islice, repeat, zip_longest
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+
+import numpy as np
 
 MOST_BYTES = 10**9
 # A document is parsed whole, into about ten times its size.
 MOST_JSON_BYTES = 2 * 10**8
+MOST_CELLS = 10**8
+MOST_COLUMNS = 1_000
 MOST_TITLE_ROWS = 20
 
 STDIN = Path("-")
@@ -39,6 +44,11 @@ _ENDINGS = {
 # Numbers stay as they were typed, so that the name 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _FILLED = re.compile(r"\S")
+_TEXT = np.dtypes.StringDType()
+# So few that the garbage collector never finds the rows still alive.
+_ROWS_AT_ONCE = 256
+# Unicode's spaces. A tab or a line break may be part of a name.
+_SPACES = " \u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 Row = Sequence[str]
 
@@ -51,15 +61,24 @@ class Dialect(NamedTuple):
     sheet: str | None = None
 
 
+class Grid(NamedTuple):
+    """Each column's cells without outer spaces, and how many cells each row had."""
+
+    columns: list[Any]
+    widths: Any
+    # None if the header is among the rows.
+    names: list[str] | None = None
+    remarks: Sequence[str] = ()
+    # Whether a quoted cell of CSV runs over several lines.
+    has_breaks: bool = False
+
+
 class Source:
     """A file, a pipe or standard input, unpacked if its name ends in .gz."""
 
     def __init__(self, path: Path, dialect: Dialect) -> None:
         self.path, self.dialect = path, dialect
         self._data: bytes | None = None
-        # Once all rows are read: the columns of JSON and Parquet, and notes for the user.
-        self.names: dict[str, None] = {}
-        self.remarks: list[str] = []
         is_packed = path.suffix.lower() == ".gz"
         name = Path(path.stem) if is_packed else path
         self.format = _ENDINGS.get(name.suffix.lower(), CSV)
@@ -89,11 +108,11 @@ class Source:
         is_utf8 = self.dialect.encoding.lower() in ("utf-8", "utf8")
         return io.TextIOWrapper(self.open(), "utf-8-sig" if is_utf8 else self.dialect.encoding)
 
-    def rows(self, landmark: str) -> Iterator[Row]:
+    def grid(self, landmark: str) -> Grid:
         """`landmark` is a name that the header is likely to hold."""
         if self.format == CSV:
             return _csv(self, landmark)
-        return {XLSX: _xlsx, PARQUET: _parquet}.get(self.format, _records)(self)
+        return {XLSX: _xlsx, PARQUET: _parquet}.get(self.format, _json)(self)
 
     def documents(self) -> Iterator[Any]:
         """Each of the JSON values that follow one another. Their numbers are text."""
@@ -133,8 +152,8 @@ def header_place(top: Iterable[Row], landmark: str) -> tuple[int | None, int]:
     return first, 0
 
 
-def _csv(source: Source, landmark: str) -> Iterator[Row]:
-    # A cell may hold a model's whole answer.
+def _csv(source: Source, landmark: str) -> Grid:
+    # pandas is no faster once imported, and cannot tell a short row from empty cells.
     csv.field_size_limit(MOST_BYTES)
     with source.text() as file:
         top = list(islice(filter(str.strip, file), 200))
@@ -142,20 +161,18 @@ def _csv(source: Source, landmark: str) -> Iterator[Row]:
         file.seek(0)
         # With one more line, a quote that is open at the end also makes a cell of several lines.
         reader = csv.reader(chain(file, [""]), delimiter=separator, skipinitialspace=True)
-        count = 0
-        for row in reader:
-            count += 1
-            yield row
-        if reader.line_num == count:
-            return
+        grid = _grid(reader)
+        if reader.line_num == len(grid.widths):
+            return grid
         # Only such a cell can hide rows. Elsewhere a space may follow a quote.
         file.seek(0)
-        count = 1
+        row = 1
         try:
             for _ in csv.reader(file, reader.dialect, strict=True):
-                count += 1
+                row += 1
         except csv.Error:
-            raise ValueError(f"it is not CSV with closed quotes: see row {count}") from None
+            raise ValueError(f"it is not CSV with closed quotes: see row {row}") from None
+        return grid._replace(has_breaks=True)
 
 
 def _separator(lines: list[str], landmark: str, decimal: str) -> str:
@@ -173,16 +190,19 @@ def _separator(lines: list[str], landmark: str, decimal: str) -> str:
     return max("\t;|" if is_bare_number else "\t;|,", key=fit)
 
 
-def _records(source: Source) -> Iterator[Row]:
-    for document in source.documents():
-        for record in document if isinstance(document, list) else [document]:
-            if not isinstance(record, dict):
-                raise ValueError(
-                    f'it must hold records such as {{"arm": "a", "value": 1}}, not {record!r:.40}'
-                )
-            cells = dict(_flat(record))
-            source.names |= dict.fromkeys(cells)
-            yield [cells.get(name, "") for name in source.names]
+def _json(source: Source) -> Grid:
+    names: dict[str, str] = {}
+
+    def row(record: Any) -> Row:
+        if not isinstance(record, dict):
+            raise ValueError(
+                f'it must hold records such as {{"arm": "a", "value": 1}}, not {record!r:.40}'
+            )
+        names.update(cells := dict(_flat(record)))
+        return [cells.get(name, "") for name in names]
+
+    lists = (one if isinstance(one, list) else [one] for one in source.documents())
+    return _grid(map(row, chain.from_iterable(lists)))._replace(names=list(names))
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -195,7 +215,7 @@ def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]
             yield prefix + key, "" if value is None else json.dumps(value)
 
 
-def _parquet(source: Source) -> Iterator[Row]:
+def _parquet(source: Source) -> Grid:
     import duckdb
 
     path = [glob.escape(str(source.path.absolute()))]
@@ -205,18 +225,17 @@ def _parquet(source: Source) -> Iterator[Row]:
             # DuckDB renames columns that differ only in case. A flat schema has the true names.
             _, *schema = db.execute("SELECT name FROM parquet_schema(?)", path).fetchall()
             db.execute(f"SELECT coalesce(COLUMNS(*)::VARCHAR, '') FROM {file}", path)
-            while rows := db.fetchmany(2**11):
-                yield from rows
-            columns = db.execute(f"DESCRIBE FROM {file}", path).fetchall()
-            columns = schema if len(schema) == len(columns) else columns
-            source.names = dict.fromkeys(column[0] for column in columns)
+            columns = schema if len(schema) == len(db.description) else db.description
+            rows = chain.from_iterable(iter(lambda: db.fetchmany(_ROWS_AT_ONCE), []))
+            return _grid(rows)._replace(names=[column[0] for column in columns])
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
     except duckdb.Error as error:
         raise ValueError(f"it is not Parquet: {str(error).splitlines()[0]}") from None
 
 
-def _xlsx(source: Source) -> Iterator[Row]:
+def _xlsx(source: Source) -> Grid:
+    # pandas would read an error such as #DIV/0! as a missing value.
     from xml.etree.ElementTree import ParseError
     from zipfile import BadZipFile
 
@@ -233,14 +252,33 @@ def _xlsx(source: Source) -> Iterator[Row]:
             title = source.dialect.sheet or next(iter(sheets), "")
             if title not in sheets:
                 raise ValueError(f"there is no sheet {title!r}. The sheets are {list(sheets)}")
-            if len(sheets) > 1 and not source.dialect.sheet:
-                source.remarks = [f"Sheet {title!r} was read. --sheet chooses from {[*sheets]}."]
             # Some programs declare too small a range.
             sheets[title].reset_dimensions()
-            for row in sheets[title].values:
-                yield ["" if cell is None else str(cell) for cell in row]
+            rows = sheets[title].values
+            grid = _grid(["" if cell is None else str(cell) for cell in row] for row in rows)
     except (BadZipFile, KeyError, ParseError, zlib.error) as error:
         raise ValueError(f"it is not an .xlsx workbook: {error}") from None
+    remark = f"Sheet {title!r} was read. --sheet chooses from {[*sheets]}."
+    return grid if source.dialect.sheet or len(sheets) == 1 else grid._replace(remarks=[remark])
+
+
+def _grid(rows: Iterator[Row]) -> Grid:
+    columns: list[list[Any]] = []
+    widths = array("h")
+    while block := list(islice(rows, _ROWS_AT_ONCE)):
+        lengths = list(map(len, block))
+        width = max(1, len(columns), *lengths)
+        if width > MOST_COLUMNS:
+            raise ValueError(f"it has more columns than the limit of {MOST_COLUMNS:,}")
+        if (len(widths) + len(block)) * width > MOST_CELLS:
+            raise ValueError(f"it has more cells than the limit of {MOST_CELLS:,}")
+        columns += [[np.zeros(len(widths), _TEXT)] for _ in range(width - len(columns))]
+        found = chain(zip_longest(*block, fillvalue=""), repeat(("",) * len(block)))
+        for pieces, cells in zip(columns, found, strict=False):
+            pieces.append(np.array(list(map(str.strip, cells, repeat(_SPACES))), _TEXT))
+        widths.fromlist(lengths)
+    # One at a time, so that the table is never held twice.
+    return Grid([np.concatenate(columns.pop(0)) for _ in range(len(columns))], np.array(widths))
 
 
 def _drained(stream: IO[bytes] | gzip.GzipFile) -> bytes:
