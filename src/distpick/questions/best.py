@@ -53,9 +53,7 @@ class Best(Question):
         return bool(self._outright.suffered[arm] >= self._goal.winners)
 
     def look(self) -> Winners | list[OpenClaim]:
-        arms = [arm for arm in range(self._goal.arms) if not self.is_out(arm)]
-        ranked = best_of(arms, len(arms), self._sampling.guess)
-        leaders, rivals = ranked[: self._goal.winners], ranked[self._goal.winners :]
+        leaders, rivals = self._leaders_and_rivals()
         if not rivals:
             return Winners(tuple(leaders))
         standing = self._screened(leaders, np.array(rivals))
@@ -74,6 +72,20 @@ class Best(Question):
             self._drop_outright(leaders, rivals)
         return standing_claims
 
+    def second_choice(self) -> Winners | None:
+        """A rival within ε may be surer than the last leader, above all where quantiles tie."""
+        (*others, last), rivals = self._leaders_and_rivals()
+        guess, losers = self._sampling.guess, [last, *rivals]
+        for arm in rivals:
+            if self._goal.margin.raised(guess(arm)) <= guess(last):
+                break
+            pairs = ((one, loser) for one in (arm, *others) for loser in losers if loser != arm)
+            claims: dict[tuple[int, int], OpenClaim] = {}
+            self._until_one_stands(pairs, claims)
+            if not claims:
+                return Winners((*others, arm))
+        return None
+
     def grant_retrials(self, total: int) -> None:
         """If bad luck drops the best arm, the rest may be tied, and would race to the cap."""
         if self._goal.margin or not self._sampling.allows_retrials():
@@ -90,6 +102,11 @@ class Best(Question):
             return rows
         parted = contending_by_intervals(rows, self._goal.winners)
         return [new if old.contending else old for old, new in zip(rows, parted, strict=True)]
+
+    def _leaders_and_rivals(self) -> tuple[list[int], list[int]]:
+        arms = [arm for arm in range(self._goal.arms) if not self.is_out(arm)]
+        ranked = best_of(arms, len(arms), self._sampling.guess)
+        return ranked[: self._goal.winners], ranked[self._goal.winners :]
 
     def _screened(self, leaders: list[int], rivals: NDArray[np.int_]) -> NDArray[np.bool_]:
         """Which leader has yet to beat which rival."""
