@@ -40,7 +40,8 @@ def test_a_rival_is_sampled_until_a_rare_win_would_have_shown(search):
     """A rival that wins with a chance just over ε shows n zeros with the chance (1 - ε)ⁿ."""
     result = search(maximize=MEAN, epsilon=0.01, delta=1e-12)
     assert result.status == "certified"
-    assert list(result.samples.values())[-1] >= math.log(1e-12) / math.log(0.99)
+    (rival,) = result.samples.keys() - set(result.leaders)
+    assert result.samples[rival] >= math.log(1e-12) / math.log(0.99)
 
 
 @pytest.mark.parametrize("direction", ["maximize", "minimize"])

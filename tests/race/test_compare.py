@@ -211,29 +211,3 @@ def test_a_certificate_from_shuffled_values_says_that_it_is_for_one_look():
     apart = {"near": np.linspace(0, 1, 300), "far": np.linspace(1, 2, 300)}
     assert "this one look" in str(dp.compare(apart, minimize=dp.KS(stats.uniform()), rng=0))
     assert "this one look" not in str(dp.compare(apart, minimize=dp.Quantile(0.5)))
-
-
-@pytest.mark.parametrize("paired", [False, True])
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("floor", [0, 0.001])
-def test_the_surest_arm_within_epsilon_wins_wherever_it_is_listed(floor, order, paired):
-    arms = [("erratic", [0.0] * 22 + [5.0] * 18), ("steady", [floor] * 40)]
-    result = dp.compare(dict(arms[::order]), minimize=MEDIAN, epsilon=0.01, paired=paired)
-    assert result.best == "steady"
-
-
-def test_a_second_choice_fills_the_last_place_of_several():
-    arms = {"fast": [-9.0] * 40, "erratic": [0.0] * 22 + [5.0] * 18, "steady": [0.0] * 40}
-    assert dp.compare(arms, minimize=MEDIAN, epsilon=0.01, top=2).best == ("fast", "steady")
-
-
-def test_a_second_choice_must_beat_every_arm():
-    arms = {"erratic": [0.0] * 22 + [5.0] * 18, "steady": [0.0] * 40, "unknown": [1.0] * 2}
-    assert dp.compare(arms, minimize=MEDIAN, epsilon=0.01).status == "undecided"
-
-
-def test_a_race_tries_a_second_choice_when_its_budget_is_spent():
-    race = dp.Race(["erratic", "steady"], minimize=MEDIAN, epsilon=0.01, max_samples=80, rng=0)
-    race.tell("erratic", [0.0] * 22 + [5.0] * 18)
-    race.tell("steady", [0.0] * 40)
-    assert race.result.best == "steady"

@@ -21,6 +21,8 @@ def sound(rng, size):
     [
         (lambda rng, size: np.random.default_rng(3).normal(0, 1, size), True),
         (lambda rng, size: np.full(size, 2.5), False),
+        (lambda rng, size: np.full(size, 2.3, "float32"), False),
+        (lambda rng, size: np.full(size, 3 - 1 / 3), False),
         (lambda rng, size: rng.normal(3, 1, size), False),
     ],
 )
@@ -46,6 +48,12 @@ def test_a_median_of_coins_is_told_to_try_the_mean():
     coins = {"a": [0] * 95 + [1] * 5, "b": [0] * 70 + [1] * 30}
     assert "A mean" in str(dp.compare(coins, maximize=MEDIAN))
     assert "A mean" not in str(dp.compare({"a": [0] * 99, "b": [0] * 99}, maximize=MEDIAN))
+
+
+def test_a_huge_outlier_does_not_make_medians_look_tied():
+    a, b = np.random.default_rng(0).normal(0.05, 0.005, (2, 200))
+    result = dp.compare({"a": [1e9, *a], "b": b}, minimize=MEDIAN)
+    assert (result.status, result.notes) == ("undecided", ())
 
 
 def test_a_function_of_an_item_is_refused_before_it_counts_as_a_failure():

@@ -26,10 +26,6 @@ class Question(ABC):
     def look(self) -> Winners | list[OpenClaim]:
         """The answer, or claims that stand in its way. Every arm has a value."""
 
-    def second_choice(self) -> Winners | None:
-        """After a look that failed, another answer that the same values prove."""
-        return None
-
     def is_out(self, arm: int) -> bool:
         """True if the answer needs no more of this arm."""
         return False

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,9 @@ class Best(Question):
         return bool(self._outright.suffered[arm] >= self._goal.winners)
 
     def look(self) -> Winners | list[OpenClaim]:
-        leaders, rivals = self._leaders_and_rivals()
+        arms = [arm for arm in range(self._goal.arms) if not self.is_out(arm)]
+        ranked = best_of(arms, len(arms), self._sampling.guess)
+        leaders, rivals = ranked[: self._goal.winners], ranked[self._goal.winners :]
         if not rivals:
             return Winners(tuple(leaders))
         standing = self._screened(leaders, np.array(rivals))
@@ -68,23 +71,11 @@ class Best(Question):
         if not standing_claims:
             # A claim that was set aside as its rival dropped out may have hidden others.
             return self.look() if claims else Winners(tuple(leaders))
-        if self._goal.margin:
-            self._drop_outright(leaders, rivals)
-        return standing_claims
-
-    def second_choice(self) -> Winners | None:
-        """A rival within ε may be surer than the last leader, above all where quantiles tie."""
-        (*others, last), rivals = self._leaders_and_rivals()
-        guess, losers = self._sampling.guess, [last, *rivals]
-        for arm in rivals:
-            if self._goal.margin.raised(guess(arm)) <= guess(last):
-                break
-            pairs = ((one, loser) for one in (arm, *others) for loser in losers if loser != arm)
-            claims: dict[tuple[int, int], OpenClaim] = {}
-            self._until_one_stands(pairs, claims)
-            if not claims:
-                return Winners((*others, arm))
-        return None
+        if not self._goal.margin:
+            return standing_claims
+        self._drop_outright(leaders, rivals)
+        least_sure = max(standing_claims, key=lambda claim: claim.lacking).leader
+        return self._replacing(least_sure, leaders, rivals, claims) or standing_claims
 
     def grant_retrials(self, total: int) -> None:
         """If bad luck drops the best arm, the rest may be tied, and would race to the cap."""
@@ -103,11 +94,6 @@ class Best(Question):
         parted = contending_by_intervals(rows, self._goal.winners)
         return [new if old.contending else old for old, new in zip(rows, parted, strict=True)]
 
-    def _leaders_and_rivals(self) -> tuple[list[int], list[int]]:
-        arms = [arm for arm in range(self._goal.arms) if not self.is_out(arm)]
-        ranked = best_of(arms, len(arms), self._sampling.guess)
-        return ranked[: self._goal.winners], ranked[self._goal.winners :]
-
     def _screened(self, leaders: list[int], rivals: NDArray[np.int_]) -> NDArray[np.bool_]:
         """Which leader has yet to beat which rival."""
         standing = ~np.array([self._defeats.by[leader][rivals] for leader in leaders])
@@ -122,14 +108,36 @@ class Best(Question):
 
     def _until_one_stands(
         self, pairs: Iterable[tuple[int, int]], claims: dict[tuple[int, int], OpenClaim]
-    ) -> None:
+    ) -> OpenClaim | None:
         for leader, rival in pairs:
             if self._defeats.by[leader][rival] or self.is_out(rival):
                 continue
             if claim := claims.get((leader, rival)) or self._try(leader, rival, self._goal.margin):
                 claims[leader, rival] = claim
-                return
+                return claim
             self._defeats.add(leader, rival)
+        return None
+
+    def _replacing(
+        self,
+        leader: int,
+        leaders: list[int],
+        rivals: list[int],
+        claims: dict[tuple[int, int], OpenClaim],
+    ) -> Winners | None:
+        """A rival within ε may be surer than a leader, above all where quantiles tie."""
+        guess, others = self._sampling.guess, [arm for arm in leaders if arm != leader]
+        losers = [leader, *rivals]
+        for arm in filterfalse(self.is_out, rivals):
+            if self._goal.margin.raised(guess(arm)) <= guess(leader):
+                break
+            pairs = ((one, loser) for loser in losers if loser != arm for one in (arm, *others))
+            if not (claim := self._until_one_stands(pairs, claims)):
+                return Winners((*others, arm))
+            # It will likely stop the next one too, which saves m² tests.
+            losers.remove(claim.rival)
+            losers.insert(0, claim.rival)
+        return None
 
     def _try(self, leader: int, rival: int, margin: Margin) -> OpenClaim | None:
         return self._standing_claim(leader, rival, margin, self._thresholds[rival])

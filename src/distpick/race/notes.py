@@ -3,7 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
+
+import numpy as np
 
 from distpick.base.strategy import Standing
 from distpick.race.journal import Journal
@@ -47,12 +50,9 @@ def _blunt_rewards(state: State, contenders: dict[int, Standing]) -> Iterator[st
     low, high = min(ends), max(ends)
     spread, span = high - low, reward.range[1] - reward.range[0]
     if math.isinf(span):
-        if (
-            max(row.high for row in rows) - min(row.low for row in rows)
-            < _POINT * spread
-            < math.inf
-        ):
-            yield "Many values are tied at this quantile. A mean, or a tail's, may part the arms."
+        width = max(row.high for row in rows) - min(row.low for row in rows)
+        if len({row.estimate for row in rows}) == 1 and width < _POINT * spread < math.inf:
+            yield "The contenders are tied at this quantile. A mean, or a tail's, may part them."
     elif 0 < spread < min(_SMALL_SHARE * span, max(row.high - row.low for row in rows)):
         yield (
             f"The values lie from {low:.3g} to {high:.3g}, and the far wider bounds keep the "
@@ -62,17 +62,22 @@ def _blunt_rewards(state: State, contenders: dict[int, Standing]) -> Iterator[st
 
 
 def repeats(setup: Setup, journal: Journal) -> Iterator[str]:
-    """A function that seeds itself gives every call the same values, which prove nothing.
-
-    A round number may well repeat, so only one of many digits counts.
-    """
+    """A function that seeds itself gives every call the same values, which prove nothing."""
     firsts: dict[int, list[float]] = defaultdict(list)
     for step in () if setup.items else islice(journal, _CALLS_READ * setup.goal.arms):
         firsts[step.arm] += step.batch.values[:1].tolist()
     for arm, values in firsts.items():
-        if len(values) >= _FEWEST_REPEATS and {*values} == {values[0]} != {round(values[0], 6)}:
+        if len(values) >= _FEWEST_REPEATS and len({*values}) == 1 and not _is_round(values[0]):
             yield (
                 f"Warning: each early call of {setup.names[arm]!r} began with {values[0]:.6g}. If "
                 "it seeds itself, this verdict is void: draw only from the rng that it is given."
             )
             return
+
+
+def _is_round(value: float) -> bool:
+    """Such a number may well repeat: a short decimal, in single precision too, or a fraction."""
+    return value == round(value, 6) or any(
+        math.isclose(value, near, rel_tol=1e-12)
+        for near in (float(np.float32(round(value, 4))), Fraction(value).limit_denominator(1000))
+    )

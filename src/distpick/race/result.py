@@ -23,7 +23,7 @@ INTERRUPTED = "interrupted"
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Result(Report):
-    """`best` is the certified arm, or None. `leader` has the best estimate, certified or not.
+    """`best` is the certified arm, or None. `leader` is that, or has the best estimate.
 
     With `top`, both are tuples.
     """

@@ -39,8 +39,6 @@ class Interleaved(Strategy):
             self._question = question_of(self._sampling, self._goal)
             if isinstance(found := self._question.look(), Winners):
                 return found
-            if winners := self._question.second_choice():
-                return winners
             # An arm may rest only once it is beaten outright, or the race could stall on it.
             arms = [arm for arm in range(self._goal.arms) if not self._question.is_out(arm)]
             rounds = max(1, int(_GROWTH * max(self._sampling.seen)))

@@ -50,9 +50,6 @@ class Rounds(Strategy):
             self._question.grant_retrials(sum(sizes))
         if isinstance(found := self._judge(), Winners):
             return found
-        # At every look, this would add a third to our computing, and rarely save a sample.
-        if news.spent and (winners := self._question.second_choice()):
-            return winners
         step = _STEP_PER_NAT * min(claim.lacking for claim in found)
         step = max(min(max(step, _LEAST_STEP), _MOST_STEP), self._goal.growth or 0)
         self._begin(self._plan(found, step))
