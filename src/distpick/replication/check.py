@@ -33,7 +33,6 @@ _KEYS = (
     "budget",
     "top",
     "items",
-    "run",
 )
 _COUNTS = ("errors", "capped", "over_bound", "misses")
 _FREE = ("runs", "sweeps", "quantile_low", "quantile_high")
@@ -41,6 +40,8 @@ _FREE = ("runs", "sweeps", "quantile_low", "quantile_high")
 # For what is computed, not sampled. Solvers stop at slightly different points on other machines.
 _EXACT = 1e-4
 _SPREAD = 5
+# Runs stop at the end of a batch, so a few may all agree. Spread counts from this share of a mean.
+_LEAST_SPREAD = 0.01
 
 
 class Comparison(NamedTuple):
@@ -88,6 +89,9 @@ def unfounded_verdicts(studies: Iterable[str], data: Tables) -> list[str]:
 
 
 def _compare_tables(name: str, ours: pd.DataFrame, published: pd.DataFrame) -> Iterator[Comparison]:
+    # The course of a single run has no sampling error to be judged by.
+    if "run" in ours:
+        return
     keys = [key for key in _KEYS if key in ours and key in published]
     before = {_place(row, keys): row for row in published.to_dict("records")}
     for row in ours.to_dict("records"):
@@ -111,7 +115,8 @@ def _place(row: dict[str, Any], keys: list[str]) -> str:
 def _p_value(column: str, ours: dict[str, Any], published: dict[str, Any]) -> float:
     a, b = ours[column], published[column]
     if column.startswith("se_"):
-        return _same_spread(a, ours["runs"], b, published["runs"])
+        least = _LEAST_SPREAD * abs(published[column.replace("se_", "mean_", 1)])
+        return _same_spread(a, ours["runs"], b, published["runs"], least)
     if pd.isna(a) or pd.isna(b):
         return float(pd.isna(a) and pd.isna(b))
     if isinstance(a, str) or isinstance(b, str):
@@ -143,11 +148,11 @@ def _same_rate(a: int, runs_a: int, b: int, runs_b: int) -> float:
     return float(stats.fisher_exact([[a, runs_a - a], [b, runs_b - b]]).pvalue)
 
 
-def _same_spread(se_a: float, runs_a: int, se_b: float, runs_b: int) -> float:
+def _same_spread(se_a: float, runs_a: int, se_b: float, runs_b: int, least: float) -> float:
     """An F-test that first forgives a factor, because stopping times are far from normal."""
     if not (se_a > 0 and se_b > 0 and min(runs_a, runs_b) > 1):
         return 1
-    ratio = (se_a**2 * runs_a) / (se_b**2 * runs_b)
+    ratio = max(se_a**2 * runs_a, least**2) / max(se_b**2 * runs_b, least**2)
     spread = stats.f(runs_a - 1, runs_b - 1)
     return float(2 * min(spread.sf(ratio / _SPREAD**2), spread.cdf(ratio * _SPREAD**2)))
 
