@@ -12,12 +12,12 @@ def cost(
 ) -> tuple[float, float]:
     """The median seconds and samples of a run."""
     instance = problem1(n, distance)
+    # Without a budget, a long race would take batches whatever `growth` is.
+    options = {"delta": 0.1, "method": "lucb", "growth": growth, "max_samples": 10**15}
     seconds, samples = [], []
     for seed in range(runs):
         start = time.process_time()
-        result = dp.identify(
-            instance.arms, **instance.goal, delta=0.1, method="lucb", growth=growth, rng=seed
-        )
+        result = dp.identify(instance.arms, **instance.goal, **options, rng=seed)
         seconds.append(time.process_time() - start)
         samples.append(result.total_samples)
     return statistics.median(seconds), statistics.median(samples)
