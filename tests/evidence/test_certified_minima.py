@@ -156,11 +156,12 @@ def test_each_stake_reads_the_counts_of_its_own_bins(support, n):
     tally.add(np.random.default_rng(0).normal(1, size=n))
     evidence = dp.TV(stats.norm(), support).evidence(tally, 3.0)
     evidence.update()
-    live = np.flatnonzero(np.isfinite(evidence._ceiling))
+    _, ceilings = evidence._measure()
+    live = np.flatnonzero(np.isfinite(ceilings))
     layouts = [binned.layouts[stake] for stake in live]
     direct = [binned.ceiling(bins, tally.counts(bins.cuts) / n) for bins in layouts]
     assert len(live)
-    assert evidence._ceiling[live] == pytest.approx(direct)
+    assert ceilings[live] == pytest.approx(direct)
 
 
 @pytest.mark.parametrize("reward", REWARDS, ids=repr)

@@ -67,8 +67,10 @@ def test_a_claim_is_refuted_just_past_the_sample_s_own_gap_and_never_within_it(r
     second = (first / 2 + rng.beta(4, 2, 10_000) + 0.5).round(2).clip(1, 3)
     front, back = (reward.value(Empirical.of(values)) for values in (first, second))
     for margin in (lambda x: Margin(back - front + x)), lambda x: Margin(0, (back + x) / front):
-        assert not reward.contrast(first, second, margin(-1e-9), rows).rejects(1)
-        assert reward.contrast(first, second, margin(0.08), rows).rejects(3)
+        within, past = (
+            reward.contrasts(first[None], second[None], margin(x), rows) for x in (-1e-9, 0.08)
+        )
+        assert within.reject([0], [1]) + past.reject([0], [3]) == [False, True]
 
 
 @pytest.mark.parametrize("goal", ["maximize", "minimize"])

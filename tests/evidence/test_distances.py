@@ -128,7 +128,9 @@ def test_a_wager_is_fair_whatever_centre_the_past_gave_it(chance, earlier):
         else:
             tally.add(np.array([value]))
         wagers.settle()
-        return np.exp(wagers.wealth(np.array([0.3 * chance - 0.1]), slice(None))[0])
+        return np.exp(
+            WitnessBets.wealth([wagers], np.array([[0.3 * chance - 0.1]]), slice(None))[0, 0]
+        )
 
     low, high, lost = map(factor, (0.0, 1.0, None))
     assert 0.999 < ((1 - chance) * low + chance * high).max() <= 1 + 1e-12

@@ -1,6 +1,7 @@
 """Arms as an axis, fewer stakes and running sums save time, and never add evidence."""
 
 import math
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -11,15 +12,18 @@ from scipy import stats
 import distpick as dp
 from distpick.base.margin import Margin
 from distpick.base.strategy import Goal
+from distpick.distributions.tally import Recorded
 from distpick.evidence.base import stacked
 from distpick.evidence.products import product_test
-from distpick.evidence.tail_contrasts import CVaRContrast, PopulationCVaRContrast
+from distpick.evidence.tail_contrasts import CVaRContrasts, PopulationCVaRContrasts
 from distpick.evidence.variance_contrasts import (
-    MeanVarianceContrast,
-    PopulationMeanVarianceContrast,
+    MeanVarianceContrasts,
+    PopulationMeanVarianceContrasts,
 )
 from distpick.sampling.base import Batch
+from distpick.sampling.finite import FiniteList
 from distpick.sampling.independent import Independent
+from distpick.sampling.orders import Orders
 from distpick.sampling.paired import Paired
 
 TAIL = dp.CVaR(0.2, "lower", (0, 1))
@@ -37,6 +41,18 @@ def holding(reward, sign, arms=6, top=None):
         samples.add(arm, Batch(rng.beta(2 + arm, 4, 500 + 700 * arm), lost=arm % 3))
         samples.guess(arm)
     return samples
+
+
+def two_sides(values, rng):
+    """Four arms as pairs: one against three, three against one, or two against two."""
+    return np.split(values, [rng.integers(1, 4)])
+
+
+def on_cells(contrasts):
+    """Each pair's evidence between some knots, and at them."""
+    pairs, knots = contrasts._pairs[::-1], np.array([-1024, *np.linspace(-6, 6, 20), 1024])
+    starts, ends = np.append(knots[:-1], knots), np.append(knots[1:], knots)
+    return contrasts._on_cells(pairs, *(np.tile(x, (len(pairs), 1)) for x in (starts, ends)))
 
 
 @each_reward
@@ -85,15 +101,14 @@ def test_intervals_together_are_those_of_each_arm(reward):
 )
 def test_running_sums_give_no_more_than_the_payoffs_themselves(seed, rows, mass, margin, digits):
     rng = np.random.default_rng(seed)
-    values = (rng.beta(2, 2, rows) + rng.beta(2, 2, (2, rows))) / 2 * [[1], [rng.uniform(0.3, 1)]]
-    first, second = values.round(digits)
-    direct = CVaRContrast(first, second, margin, math.inf, (0, 1), mass)
-    summed = PopulationCVaRContrast(first, second, margin, (0, 1), mass)
-    knots = np.array([-1024, *np.linspace(-6, 6, 20), 1024])
-    for cells in (knots[:-1], knots[1:]), (knots, knots):
-        assert (summed._on_cells(*cells) <= direct._on_cells(*cells) + 1e-9).all()
+    values = (rng.beta(2, 2, rows) + rng.beta(2, 2, (4, rows))) / 2
+    values[1:] *= rng.uniform(0.3, 1, (3, 1))
+    first, second = two_sides(values.round(digits), rng)
+    direct = CVaRContrasts(first, second, margin, math.inf, (0, 1), mass)
+    summed = PopulationCVaRContrasts(first, second, margin, (0, 1), mass)
+    assert (on_cells(summed) <= on_cells(direct) + 1e-9).all()
     if mass < 1 and rows >= 40:
-        assert summed.preview().evidence == pytest.approx(direct.preview().evidence, abs=0.01)
+        np.testing.assert_allclose(summed.previews(), direct.previews(), atol=0.01)
 
 
 @given(
@@ -105,14 +120,55 @@ def test_running_sums_give_no_more_than_the_payoffs_themselves(seed, rows, mass,
 )
 def test_joint_moments_give_no_more_than_the_payoffs_themselves(seed, rows, rho, margin, noise):
     rng = np.random.default_rng(seed)
-    values = (1 - noise) * rng.beta(2, 2, rows) + noise * rng.beta(2, 2, (2, rows))
-    first, second = values * [[1], [rng.choice([1, 0.9])]]
-    direct = MeanVarianceContrast(first, second, margin, math.inf, (0, 1), rho)
-    joint = PopulationMeanVarianceContrast(first, second, margin, (0, 1), rho)
-    knots = np.array([-1024, *np.linspace(-6, 6, 20), 1024])
-    for cells in (knots[:-1], knots[1:]), (knots, knots):
-        assert (joint._on_cells(*cells) <= direct._on_cells(*cells) + 1e-8).all()
-    assert joint.preview().evidence == pytest.approx(direct.preview().evidence, abs=0.01)
+    values = (1 - noise) * rng.beta(2, 2, rows) + noise * rng.beta(2, 2, (4, rows))
+    first, second = two_sides(values * rng.choice([1, 0.9], (4, 1)), rng)
+    direct = MeanVarianceContrasts(first, second, margin, math.inf, (0, 1), rho)
+    joint = PopulationMeanVarianceContrasts(first, second, margin, (0, 1), rho)
+    assert (on_cells(joint) <= on_cells(direct) + 1e-8).all()
+    np.testing.assert_allclose(joint.previews(), direct.previews(), atol=0.01)
+
+
+@each_reward
+@each_sign
+@pytest.mark.parametrize("margin", [Margin(), Margin(0.03)])
+@pytest.mark.parametrize("items", [math.inf, 5000])
+def test_paired_tests_together_are_those_of_each_pair(reward, sign, margin, items):
+    rng, goal = np.random.default_rng(0), Goal(6, 0.05)
+    if math.isinf(items):
+        samples = Paired(reward, sign, goal)
+    else:
+        samples = FiniteList(reward, sign, goal, Orders(goal, items))
+    shared = rng.beta(2, 2, 900)
+    for arm, rows in enumerate([900, 900, 900, 500, 900, 500]):
+        samples.add(arm, Batch((shared + 2 * rng.beta(2 + 3 * arm, 4, 900))[:rows] / 3))
+    every_pair = list(permutations(range(6), 2))
+    for pairs in every_pair, every_pair[:5], [(arm, 0) for arm in range(1, 6)]:
+        together, alone = samples.tests(pairs, margin), [samples.test(*p, margin) for p in pairs]
+        # A batch may keep a stake that one of its pairs would leave out.
+        np.testing.assert_allclose(together.previews(), [t.preview() for t in alone], atol=0.01)
+        chosen = rng.permutation(len(pairs))[1:].tolist()
+        thresholds = rng.uniform(3, 30, len(chosen)).tolist()
+        expected = [alone[at].rejects(nats) for at, nats in zip(chosen, thresholds, strict=True)]
+        assert together.reject(chosen, thresholds) == expected
+    assert 0 < sum(samples.tests(every_pair, margin).reject(range(30), [3] * 30)) < 30
+
+
+@pytest.mark.parametrize(
+    "reward",
+    [
+        dp.Mean((0, 1)),
+        dp.Quantile(0.3),
+        TAIL,
+        dp.CVaR(0.25, "upper", (0, 1)),
+        dp.MeanVariance(1, (0, 1)),
+    ],
+    ids=repr,
+)
+@given(st.integers(0, 10**6), st.integers(1, 60), st.sampled_from([1, 15]))
+def test_a_matrix_is_scored_as_each_of_its_rows(reward, seed, size, digits):
+    table = np.random.default_rng(seed).random((3, size)).round(digits)
+    alone = [reward.estimate(Recorded.of(values), 1) for values in table]
+    np.testing.assert_allclose(reward.estimates(table, 1), alone, atol=1e-14)
 
 
 @each_sign
@@ -145,7 +201,7 @@ def test_a_test_that_is_spared_as_hopeless_would_have_failed(seed, tail, rows):
     samples = Paired(reward, 1, Goal(2, 0.05))
     samples.add(0, Batch(first))
     samples.add(1, Batch(second))
-    most = rows * reward.most_per_row(samples.guess(0), samples.guess(1))
+    most = rows * reward.most_per_row(*np.array(samples.guesses([0, 1]))[:, None])[0]
     assert not samples.test(0, 1, Margin()).rejects(max(most, 0) + 0.01)
 
 

@@ -16,6 +16,7 @@ from distpick.base.strategy import Goal
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Recorded
 from distpick.evidence.approximate import guessed_bounds
+from distpick.evidence.levels import OnlyTest
 from distpick.evidence.priors import BROAD
 from distpick.replication.jobs.preflight import refuse_if_impossible
 from distpick.replication.problems.problem import Problem
@@ -164,7 +165,10 @@ def test_errors_against_a_constant(law):
     runs, mean, errors = 300, law.mean(), np.zeros(2)
     for values in law.rvs((runs, 60), random_state=0):
         looks = [values[:n] for n in (10, 11, 13, 16, 20, 30, 45, 60) if values[:n].mean() < mean]
-        tests = (MEAN.contrast(np.full(len(x), mean), x, Margin(), math.inf) for x in looks)
+        tests = (
+            OnlyTest(MEAN.contrasts(np.full((1, len(x)), mean), x[None], Margin(), math.inf))
+            for x in looks
+        )
         errors[0] += any(_below(MEAN, x, mean) >= NATS for x in looks)
         errors[1] += any(test.rejects(NATS) for test in tests)
     assert errors.max() <= 0.05 * runs

@@ -273,7 +273,7 @@ def test_the_lead_pairs_scores_by_item():
     while not race.done:
         (job,) = race.take()
         race.tell(job, table[job.item, job.arm])
-    front, back = race._clerk.state.samples._shared_rows(1, 0)
+    (front,), (back,) = race._clerk.state.samples._shared_rows([(1, 0)])
     assert len(front) == race.result.samples[0] > 200
     assert front - back == pytest.approx(0.1)
 

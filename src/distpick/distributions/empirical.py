@@ -49,7 +49,7 @@ class Empirical:
     """The distribution with mass proportional to `weights` on `atoms`. Weights may be zero.
 
     With leading axes, `weights` and `total` hold many distributions on the same atoms. Then only
-    `mass` and `averages` apply.
+    `mass` and `averages` apply. Or the atoms have a leading axis, and share their weights.
     """
 
     discrete = True
@@ -66,6 +66,11 @@ class Empirical:
         return cls(Atoms(distinct), counts)
 
     @classmethod
+    def of_rows(cls, samples: Floats) -> "Empirical":
+        """A distribution for each row, to which `averages` and `ppf` apply. Ties stay apart."""
+        return cls(Atoms(np.sort(samples)), np.ones(samples.shape[1], np.int64))
+
+    @classmethod
     def merged(cls, values: Floats, weights: Floats | Counts) -> "Empirical":
         """The distribution on ascending values, of which rounding may have made some equal."""
         distinct, starts = np.unique(values, return_index=True)
@@ -78,7 +83,7 @@ class Empirical:
     @cached_property
     def steps(self) -> Floats:
         """The CDF below the first atom, then at each atom: shape (atoms + 1,)."""
-        steps = np.zeros(len(self.values) + 1)
+        steps = np.zeros(len(self.weights) + 1)
         steps[1:] = self.weights.cumsum()
         steps /= steps[-1]
         return steps
@@ -101,7 +106,7 @@ class Empirical:
         """The least x with F(x) ≥ p, among the points that have mass."""
         # Counts add up exactly, but 0.7 + 0.1 falls just short of 0.8.
         level = np.multiply(p, 1 - 1e-14 if self.weights.dtype == float else 1)
-        return self.values[places(self.steps[1:], np.maximum(level, np.finfo(float).tiny))]
+        return self.values.take(places(self.steps[1:], np.maximum(level, np.finfo(float).tiny)), -1)
 
     def mean(self) -> float:
         return self.average(self.values)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -73,6 +73,20 @@ class Evidence(ABC):
         )
 
 
+class StackedEvidence(Evidence):
+    """Evidence whose bets are written for several arms at once."""
+
+    def above(self, levels: Floats) -> Floats:
+        return self.stack([self]).above(levels[None])[0]
+
+    def below(self, levels: Floats) -> Floats:
+        return self.stack([self]).below(levels[None])[0]
+
+    @classmethod
+    @abstractmethod
+    def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack: ...
+
+
 def stacked(arms: Sequence[Evidence], stakes: Chosen = ALL) -> Stack:
     first = arms[0]
     return first.stack(arms[:1] if all(arm is first for arm in arms) else arms, stakes)
@@ -92,6 +106,29 @@ def by_row(
         return np.concatenate(found).reshape(*levels.shape, *found[0].shape[1:])
 
     return of_levels
+
+
+def table_of(*columns: Any) -> Floats:
+    """A table of these columns, of which some may be one number."""
+    table = np.empty((max(map(np.size, columns)), len(columns)))
+    for at, column in enumerate(columns):
+        table[:, at] = column
+    return table
+
+
+def over_terms(
+    combine: np.ufunc,
+    each: Callable[[Floats, Floats], Floats],
+    tables: Sequence[Floats],
+    levels: Floats,
+) -> Floats:
+    """The sum, or the least, of each arm's terms, which are the rows of its table.
+
+    `each` takes the columns of all the tables, and for each row the levels of its arm.
+    """
+    sizes = list(map(len, tables))
+    terms = each(np.concatenate(tables).T[..., None], levels.repeat(sizes, 0))
+    return combine.reduceat(terms, [0, *accumulate(sizes[:-1])])
 
 
 class Negated(Evidence):

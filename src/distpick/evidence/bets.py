@@ -65,9 +65,10 @@ def bet(sample: Moments, level: ArrayLike, stakes: Chosen = ALL) -> Floats:
     return wealth(sample, level, risked(level, stakes))
 
 
-def hoeffding_bet(n: int, excess: Floats, lost: int = 0) -> Floats:
+def hoeffding_bet(n: Any, excess: Floats, lost: Any = 0, stakes: Chosen = ALL) -> Floats:
     """Evidence by Hoeffding's lemma, from n values in [0, 1] with a mean `excess` past a claim."""
-    return n * STAKES * (excess - SLACK - STAKES / 8) - lost * STAKES * (1 + STAKES / 8)
+    stake = STAKES[stakes]
+    return np.asarray(n * stake * (excess - SLACK - stake / 8) - lost * stake * (1 + stake / 8))
 
 
 def log_sum(terms: Floats, axis: int) -> Floats:

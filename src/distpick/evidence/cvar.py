@@ -11,10 +11,10 @@ import numpy as np
 from distpick.base.arguments import Counts, Floats
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
-from distpick.evidence.base import Evidence, Stack, by_row, unit_sample
-from distpick.evidence.bets import ALL, SLACK, STAKES, Chosen, Moments, log_sum, risked, wealth
+from distpick.evidence.base import Evidence, over_terms, table_of, unit_sample
+from distpick.evidence.bets import SLACK, STAKES, Chosen, Moments, log_sum, risked, wealth
 from distpick.evidence.centres import averaged, centres_near
-from distpick.evidence.witnesses import AtLevels, Centred, WitnessedEvidence
+from distpick.evidence.witnesses import Centred, WitnessedEvidence
 
 # A cell of centres is split while its bound gives away more than this share of the signal.
 _TOLERANCE = 0.02
@@ -50,17 +50,16 @@ class CVaREvidence(WitnessedEvidence):
         self._settle()
         return self._low + self._span * self._tail.mean
 
-    def _mixture(self) -> AtLevels:
+    def _summary(self) -> Floats:
+        return self._tail.capped()
+
+    def _mixture(self, summaries: Floats, levels: Floats, stakes: Chosen) -> Floats:
         """Bets on min(X, c), whose mean is at most (1 - α)·c + α·h."""
-        tail = self._tail
-
-        def above(levels: Floats, stakes: Chosen) -> Floats:
-            centres, capped = tail.capped
-            level = (1 - self._alpha) * centres[:, None] + self._bound(levels) + SLACK
-            evidence = averaged(wealth(capped, level, self._above_share[stakes]), centres)
-            return log_sum(evidence[:, _BOLDER[:, : evidence.shape[1]]] + _BOLDER_WEIGHTS, 1)
-
-        return above
+        centres, *capped = summaries.transpose(2, 0, 1)[..., None]
+        level = (1 - self._alpha) * centres + self._bound(levels)[:, None] + SLACK
+        won = wealth(Moments(*capped), level, self._above_share[stakes])
+        evidence = averaged(won, centres[..., 0])
+        return log_sum(evidence[..., _BOLDER[:, : evidence.shape[-1]]] + _BOLDER_WEIGHTS, -2)
 
     def _choose_witness(self) -> Centred:
         centre, n = self._tail.centre, self._n
@@ -77,15 +76,18 @@ class CVaREvidence(WitnessedEvidence):
     def _bound(self, levels: Floats) -> Floats:
         return self._alpha * self._scaled(levels)
 
-    def below(self, levels: Floats, stakes: Chosen = ALL) -> Floats:
+    def _below(self, arms: Sequence[Self], levels: Floats, stakes: Chosen) -> Floats:
         """Bets on (c - X)₊, whose mean is at most α·(c - h) for some c ≥ h."""
-        centres, shortfalls = (
-            self._tail.some_shortfalls if self._is_sketch else self._tail.shortfalls
-        )
-        room = centres[:, None] - self._scaled(levels) + SLACK
-        level = self._alpha * np.maximum(room, 0) + SLACK
-        evidence = wealth(shortfalls, level, self._below_share[stakes])
-        return evidence.min(axis=0, where=(room >= 0)[..., None], initial=np.inf)
+
+        def at_centre(columns: Floats, levels: Floats) -> Floats:
+            room = columns[0] - levels + SLACK
+            level = self._alpha * np.maximum(room, 0) + SLACK
+            evidence: Floats = wealth(Moments(*columns[1:]), level, self._below_share[stakes])
+            evidence[room < 0] = np.inf
+            return evidence
+
+        tables = [a._tail.some_shortfalls if a._is_sketch else a._tail.shortfalls for a in arms]
+        return over_terms(np.minimum, at_centre, tables, self._scaled(levels))
 
     def sketch(self) -> Evidence:
         if self._sketch is None:
@@ -93,20 +95,15 @@ class CVaREvidence(WitnessedEvidence):
             self._sketch._is_sketch = True
         return self._sketch
 
-    @classmethod
-    def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:
-        """Each arm has centres of its own, so they take turns."""
-        return Stack(
-            by_row(arms, lambda arm, levels: arm.above(levels, stakes)),
-            by_row(arms, lambda arm, levels: arm.below(levels, stakes)),
-        )
-
     def _scaled(self, levels: Floats) -> Floats:
         return ((levels - self._low) / self._span).clip(0, 1)
 
 
 class _SampleTail:
-    """The sample moments of the shortfall below any centre, from running sums."""
+    """The sample moments of the shortfall below any centre, from running sums.
+
+    Its tables have a row for each centre, with that centre and then the fields of `Moments`.
+    """
 
     def __init__(self, seen: Empirical, n: int, lost: int, alpha: float) -> None:
         self._n, self._lost, self._alpha = n, lost, alpha
@@ -124,8 +121,7 @@ class _SampleTail:
         self.variance = max(self._second[self._edge] - self._first[self._edge] ** 2, 0)
         self._deviation = math.sqrt(self._second[self._edge] / n) / alpha
 
-    @cached_property
-    def capped(self) -> tuple[Floats, Moments]:
+    def capped(self) -> Floats:
         """Centres c around the sample's α-quantile, and the moments of min(X, c) for each."""
 
         def mean_at(centres: Floats) -> Floats:
@@ -133,13 +129,12 @@ class _SampleTail:
 
         error = self._deviation + self.centre / (self._alpha * self._n)
         centres = centres_near(self.centre, mean_at, error)
-        column = centres[:, None]
-        shortfall, variance = self._shortfall(column, self._atom_below(column))
-        least = np.minimum(column, self._values[1])
-        return centres, Moments(self._n, column - shortfall, variance, least, self._lost)
+        shortfall, variance = self._shortfall(centres, self._atom_below(centres))
+        least = np.minimum(centres, self._values[1])
+        return table_of(centres, self._n, centres - shortfall, variance, least, self._lost)
 
     @cached_property
-    def shortfalls(self) -> tuple[Floats, Moments]:
+    def shortfalls(self) -> Floats:
         """The ends c of cells that cover [0, 1], and the moments of (c - X)₊ for each.
 
         The values inside a cell are left out, which makes the bound hold throughout the cell.
@@ -155,20 +150,20 @@ class _SampleTail:
             if not (loose := gaps & (self._signal(ends, starts) < enough)).any():
                 break
             knots = np.union1d(knots, (starts + ends)[loose] // 2)
-        centres = self._values[np.concatenate([knots, ends[gaps]])]
-        counted = np.concatenate([knots, starts[gaps]])
-        mean, variance = self._shortfall(centres[:, None], counted[:, None])
-        return centres, Moments(self._n, mean, variance, lost=self._lost)
+        return self._table(np.append(knots, ends[gaps]), np.append(knots, starts[gaps]))
 
     @cached_property
-    def some_shortfalls(self) -> tuple[Floats, Moments]:
+    def some_shortfalls(self) -> Floats:
         """The same at a few centres, for a preview. They do not cover [0, 1], and prove nothing."""
         knots = (self._edge + _NEAR_THE_EDGE * (math.isqrt(self._edge) + 1) // 2).clip(
             0, len(self._values) - 2
         )
-        knots = np.append(knots, len(self._values) - 1)[:, None]
-        mean, variance = self._shortfall(centres := self._values[knots], knots)
-        return centres[:, 0], Moments(self._n, mean, variance, lost=self._lost)
+        knots = np.append(knots, len(self._values) - 1)
+        return self._table(knots, knots)
+
+    def _table(self, centre: Counts, counted: Counts) -> Floats:
+        mean, variance = self._shortfall(centres := self._values[centre], counted)
+        return table_of(centres, *Moments(self._n, mean, variance, lost=self._lost))
 
     def _signal(self, centre: Counts, counted: Counts) -> Floats:
         """The effect size that a bet sees against a level a little above the sample's own."""

@@ -6,15 +6,16 @@ a ceiling. The witnesses that it is large are step functions (docs/theory/distan
 
 import math
 from abc import abstractmethod
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from distpick.base.arguments import Counts, Floats
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
-from distpick.evidence.bets import hoeffding_bet
-from distpick.evidence.witnesses import AtLevels, WitnessedEvidence
+from distpick.evidence.bets import STAKES, Chosen, hoeffding_bet
+from distpick.evidence.witnesses import WitnessedEvidence
 
 # Peaks of |F - G| within this many times 1/√n of the highest may be as high in truth.
 _PEAK_NOISE = 1.5
@@ -61,20 +62,32 @@ class DistanceEvidence(WitnessedEvidence):
 
     def update(self) -> float:
         self._n = self._tally.size
-        guess, self._ceiling = self._measure()
+        guess, ceiling = self._measure()
         self._settle()
+        self._ceiling = self._with_sizes(ceiling)
         if (terms := self._witness_bets.terms) is None:
             return guess
         # The sample's distance errs high, and what the witnesses won errs low.
         won = np.vdot(terms.moments.mean + terms.least, terms.exposures) / terms.exposures.sum()
         return (guess + max(float(won), 0)) / 2
 
-    def _mixture(self) -> AtLevels:
-        n, soft, lost = self._n, self._soft_distance(), self._lost
-        return lambda levels, stakes: hoeffding_bet(n, soft - levels[:, None], lost)[:, stakes]
+    def _summary(self) -> Floats:
+        return self._with_sizes(self._soft_distance())
 
-    def below(self, levels: Floats) -> Floats:
-        return hoeffding_bet(self._n, levels[:, None] - self._ceiling, self._lost)
+    def _mixture(self, summaries: Floats, levels: Floats, stakes: Chosen) -> Floats:
+        n, lost, soft = summaries.swapaxes(0, 1)[:, :, None, stakes]
+        return hoeffding_bet(n, soft - levels[..., None], lost, stakes)
+
+    def _below(self, arms: Sequence[Self], levels: Floats, stakes: Chosen) -> Floats:
+        ceilings = np.array([arm._ceiling for arm in arms])
+        n, lost, ceiling = ceilings.swapaxes(0, 1)[:, :, None, stakes]
+        return hoeffding_bet(n, levels[..., None] - ceiling, lost, stakes)
+
+    def _with_sizes(self, distance: Floats | float) -> Floats:
+        """Rows of n, the lost values, and a distance, with a column for each stake."""
+        table = np.empty((3, len(STAKES)))
+        table[0], table[1], table[2] = self._n, self._lost, distance
+        return table
 
 
 class Peaks(NamedTuple):

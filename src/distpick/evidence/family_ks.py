@@ -9,7 +9,7 @@ from distpick.base.arguments import Floats
 from distpick.distributions.families.ks import ACCURACY, Fit, Standard, closest_ks, greatest_sum
 from distpick.distributions.tally import Tally
 from distpick.evidence.base import Evidence
-from distpick.evidence.bets import SLACK, STAKES, hoeffding_bet, wealth
+from distpick.evidence.bets import SLACK, STAKES, hoeffding_bet
 from distpick.evidence.deviations import KSDeviation
 from distpick.evidence.distance import Peaks, Steps
 from distpick.evidence.witnesses import Terms, WitnessBets
@@ -101,6 +101,6 @@ class FamilyKSEvidence(Evidence):
 
 def _linear_wealth(terms: Terms, sums: Floats) -> Floats:
     """The evidence that the witnesses' true means times exposure exceed each sum (Lemma D3)."""
-    at_forecast = wealth(terms.moments, np.maximum(terms.forecast, SLACK), terms.shares).sum(0)
+    at_forecast = terms.wealth(np.maximum(terms.forecast, SLACK)).sum(0)
     expected = np.vdot(terms.forecast + terms.least, terms.exposures)
     return np.asarray(at_forecast + STAKES / (1 + STAKES) * (expected - sums[:, None]))

@@ -12,7 +12,8 @@ from distpick.evidence.base import Evidence, Negated, stacked
 from distpick.evidence.priors import Pool
 
 _ZOOM = np.linspace(0, 1, 17)
-_ZOOMS = 5
+# How often a search halves its range.
+_HALVINGS = 20
 
 
 def intervals(
@@ -43,22 +44,24 @@ def lower_limits(
     limits = np.full(len(arms), float(least))
     for arm in np.flatnonzero(guesses == math.inf).tolist():
         limits[arm] = _limit_below_infinity(arms[arm], nats, pool)
-    rows = np.flatnonzero((least < guesses) & (guesses < math.inf))
+    if not len(rows := np.flatnonzero((least < guesses) & (guesses < math.inf))):
+        return limits
     with np.errstate(over="ignore"):
         far = np.log2(np.minimum(guesses[rows] - least, 2.0**1020))
     near = far - 64 if math.isfinite(least) else np.full(len(rows), -1074.0)
-    for _ in range(_ZOOMS + 2 * math.isinf(least)):
-        if not len(rows):
-            break
-        powers = near[:, None] + (far - near)[:, None] * _ZOOM
+    # A round has a fixed cost, which pays for many levels of a few arms, or one of many arms.
+    halvings = 4 if len(rows) <= 4 else 2 if len(rows) <= 32 else 1
+    zoom, each = np.linspace(0, 1, 2**halvings + 1), np.arange(len(rows))
+    stack = stacked([arms[arm] for arm in rows.tolist()], pool.stakes)
+    for _ in range((_HALVINGS + 8 * math.isinf(least)) // halvings):
+        powers = near[:, None] + (far - near)[:, None] * zoom
         with np.errstate(over="ignore"):
-            levels = np.maximum(guesses[rows, None] - 2**powers, least)
-        evidence = stacked([arms[arm] for arm in rows.tolist()], pool.stakes).above(levels)
-        rejected = pool.mixed(evidence) >= nats
-        first, found = rejected.argmax(1), np.flatnonzero(rejected.any(1))
+            levels = np.maximum(guesses[rows, None] - 2 ** powers[:, 1:-1], least)
+        rejected = pool.mixed(stack.above(levels)) >= nats
+        found = rejected.any(1)
+        first = np.where(found, rejected.argmax(1), levels.shape[1])
         limits[rows[found]] = levels[found, first[found]]
-        going = first.nonzero()[0]
-        rows, near, far = rows[going], powers[going, first[going] - 1], powers[going, first[going]]
+        near, far = powers[each, first], powers[each, first + 1]
     return limits
 
 
@@ -71,7 +74,7 @@ def _limit_below_infinity(evidence: Evidence, nats: float, pool: Pool) -> float:
     if rejects(np.array([sys.float_info.max]))[0]:
         return math.inf
     limit, ends = -math.inf, (710.0, -710.0)
-    for _ in range(2 * _ZOOMS):
+    for _ in range(_HALVINGS // 2):
         knots = ends[0] + (ends[1] - ends[0]) * _ZOOM
         if not (rejected := rejects(np.sinh(knots))).any():
             break

@@ -51,10 +51,6 @@ class PairTest(ABC):
     @abstractmethod
     def rejects(self, threshold: float) -> bool: ...
 
-    def shifted(self, shift: float) -> "PairTest | None":
-        """The same test with another shift, if its margin is a shift and that saves much work."""
-        return None
-
 
 class KnownEvidence(PairTest):
     """A test whose evidence needs no search, such as minus the logarithm of a p-value."""
@@ -80,6 +76,31 @@ class PairTests:
 
     def reject(self, chosen: Sequence[int], thresholds: Sequence[float]) -> list[bool]:
         return [self._tests[at].rejects(nats) for at, nats in zip(chosen, thresholds, strict=True)]
+
+    def shifted(self, shift: float) -> "PairTests | None":
+        """The same tests with another shift, if the margin is a shift and that saves much work."""
+        return None
+
+
+class GroupedTests(PairTests):
+    """Tests that were made in groups. Each group comes with its tests' places among all."""
+
+    def __init__(self, groups: Sequence[tuple[Sequence[int], PairTests]]) -> None:
+        self._groups = groups
+
+    def previews(self) -> list[Preview]:
+        found: dict[int, Preview] = {}
+        for places, tests in self._groups:
+            found.update(zip(places, tests.previews(), strict=True))
+        return [found[place] for place in range(len(found))]
+
+    def reject(self, chosen: Sequence[int], thresholds: Sequence[float]) -> list[bool]:
+        nats, found = dict(zip(chosen, thresholds, strict=True)), dict[int, bool]()
+        for places, tests in self._groups:
+            if own := {at: place for at, place in enumerate(places) if place in nats}:
+                rejected = tests.reject(list(own), [nats[place] for place in own.values()])
+                found.update(zip(own.values(), rejected, strict=True))
+        return [found[place] for place in chosen]
 
 
 class OnlyTest(PairTest):

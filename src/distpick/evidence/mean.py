@@ -7,11 +7,11 @@ import numpy as np
 
 from distpick.base.arguments import Counts, Floats
 from distpick.distributions.tally import Tally
-from distpick.evidence.base import Evidence, Stack
+from distpick.evidence.base import Stack, StackedEvidence
 from distpick.evidence.bets import ALL, SLACK, Chosen, risked
 
 
-class MeanEvidence(Evidence):
+class MeanEvidence(StackedEvidence):
     def __init__(self, tally: Tally, low: float, high: float) -> None:
         self._tally = tally
         self._low, self._high, self._span = low, high, high - low
@@ -28,12 +28,6 @@ class MeanEvidence(Evidence):
         self._points[0, : len(values)], self._points[1, : len(values)] = values, counts
         self._points[1, -1] = self._tally.lost
         return self._low + self._span * float(values @ counts) / self._tally.size
-
-    def above(self, levels: Floats) -> Floats:
-        return self.stack([self]).above(levels[None])[0]
-
-    def below(self, levels: Floats) -> Floats:
-        return self.stack([self]).below(levels[None])[0]
 
     @classmethod
     def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:

@@ -1,16 +1,18 @@
 """Evidence on mean - rho·variance, which is the greatest E[X - rho·(X - c)²] over centres c."""
 
 import math
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
 from distpick.base.arguments import Floats
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
-from distpick.evidence.base import unit_sample
+from distpick.evidence.base import over_terms, table_of, unit_sample
 from distpick.evidence.bets import SLACK, Chosen, Moments, bet
 from distpick.evidence.centres import averaged, centres_near
-from distpick.evidence.witnesses import AtLevels, Centred, WitnessedEvidence
+from distpick.evidence.witnesses import Centred, WitnessedEvidence
 
 
 class MeanVarianceEvidence(WitnessedEvidence):
@@ -30,28 +32,33 @@ class MeanVarianceEvidence(WitnessedEvidence):
         self._settle()
         return self._low + self._span * self._sample.best
 
-    def below(self, levels: Floats) -> Floats:
-        """The least evidence over cells of centres, each at its highest mean and variance."""
+    def _below(self, arms: Sequence[Self], levels: Floats, stakes: Chosen) -> Floats:
+        def on_cell(columns: Floats, levels: Floats) -> Floats:
+            return bet(Moments(*columns), 1 - self._bound(levels), stakes)
+
+        return over_terms(np.minimum, on_cell, [arm._cells() for arm in arms], levels)
+
+    def _cells(self) -> Floats:
+        """The moments of 1 - φ_c on cells of centres, each at its highest mean and variance."""
         sample = self._sample
         steps = 2.0 ** np.arange(math.floor(math.log2(sample.error)), 1)
         ends = np.concatenate([[-1], -steps[::-1], [0], steps, [1]]) + sample.centre
-        ends = np.unique(ends.clip(0, 1))[:, None]
+        ends = np.unique(ends.clip(0, 1))
         mean, variance = (
             np.maximum(x[:-1], x[1:]) for x in (sample.mean(ends), sample.variance(ends))
         )
-        from_top = Moments(self._n, 1 - mean, variance, lost=self._lost)
-        return bet(from_top, 1 - self._bound(levels)).min(axis=0)
+        return table_of(*Moments(self._n, 1 - mean, variance, lost=self._lost))
 
-    def _mixture(self) -> AtLevels:
+    def _summary(self) -> Floats:
         sample = self._sample
         centres = centres_near(sample.centre, sample.mean, sample.error)
-        column = centres[:, None]
-        moments = Moments(self._n, sample.mean(column), sample.variance(column), lost=self._lost)
+        moments = Moments(self._n, sample.mean(centres), sample.variance(centres), lost=self._lost)
+        return table_of(centres, *moments)
 
-        def above(levels: Floats, stakes: Chosen) -> Floats:
-            return averaged(bet(moments, self._bound(levels), stakes), centres)
-
-        return above
+    def _mixture(self, summaries: Floats, levels: Floats, stakes: Chosen) -> Floats:
+        centres, *moments = summaries.transpose(2, 0, 1)[..., None]
+        evidence = bet(Moments(*moments), self._bound(levels)[:, None], stakes)
+        return averaged(evidence, centres[..., 0])
 
     def _choose_witness(self) -> Centred:
         centre, rho = self._sample.centre, self._rho

@@ -11,7 +11,7 @@ import numpy as np
 from distpick.base.arguments import Floats
 from distpick.base.margin import Margin
 from distpick.distributions.tally import Recorded, Tally
-from distpick.evidence.base import Evidence, Stack, by_row
+from distpick.evidence.base import Stack, StackedEvidence, by_row
 from distpick.evidence.bets import ALL, MOST_RISKED, SLACK, Chosen, Moments, risked, wealth
 from distpick.evidence.priors import BROAD, RACING, Prior
 from distpick.evidence.products import product_test
@@ -54,7 +54,7 @@ def _shares(chance: float) -> Floats:
     return shares
 
 
-class QuantileEvidence(Evidence):
+class QuantileEvidence(StackedEvidence):
     prior, racing_prior = _solo_prior(BROAD, SOLO, 1 / 4), _solo_prior(RACING, SOLO / 4, 1 / 8)
 
     def __init__(self, tally: Tally, p: float) -> None:
@@ -68,12 +68,6 @@ class QuantileEvidence(Evidence):
             self._tally.lost,
         )
         return float(self._seen.ppf(self._p))
-
-    def above(self, levels: Floats) -> Floats:
-        return self.stack([self]).above(levels[None])[0]
-
-    def below(self, levels: Floats) -> Floats:
-        return self.stack([self]).below(levels[None])[0]
 
     @classmethod
     def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:

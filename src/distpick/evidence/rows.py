@@ -6,15 +6,16 @@ The rows are independent draws from a population, or the start of a shuffled lis
 import math
 from collections.abc import Callable
 from copy import copy
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from distpick.base.arguments import Floats
+from distpick.base.arguments import Counts, Floats
 from distpick.evidence.bets import MOST_RISKED, SLACK, Moments, log_sum, wealth
 
 # The most payoffs that are held at once.
-_AT_ONCE = 2**20
+_AT_ONCE = 2**18
 
 # The log wealth of a stake that could have gone bankrupt. It is finite, so that sums are not NaN.
 _RUINED = -1e300
@@ -100,8 +101,17 @@ def _centred(payoffs: Floats, floor: Floats | float, rows: float) -> tuple[Float
     return gains, depth + fair_means.max(-1)
 
 
-def in_slices(evidence: Callable[..., Floats], size: int, *columns: Floats) -> Floats:
-    """`evidence` of a few entries of `columns` at a time, where one takes `size` payoffs."""
-    step = max(1, _AT_ONCE // size)
-    starts = range(0, len(columns[0]), step)
-    return np.concatenate([evidence(*(c[at : at + step] for c in columns)) for at in starts])
+def in_slices(
+    evidence: Callable[[Counts, Floats, Floats], Floats],
+    size: int,
+    pairs: Counts,
+    starts: Floats,
+    ends: Floats,
+) -> Floats:
+    """`evidence` on a few of the (pairs, cells) at a time, where one takes `size` payoffs."""
+    found, cells = np.empty(starts.shape), max(1, _AT_ONCE // size)
+    step = max(1, cells // starts.shape[1])
+    for row, column in product(range(0, len(pairs), step), range(0, starts.shape[1], cells)):
+        part = slice(row, row + step), slice(column, column + cells)
+        found[part] = evidence(pairs[part[0]], starts[part], ends[part])
+    return found

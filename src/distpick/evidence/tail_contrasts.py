@@ -2,22 +2,23 @@
 
 import math
 from copy import copy
-from typing import Any, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from distpick.base.arguments import Floats
+from distpick.base.arguments import Counts, Floats
 from distpick.base.margin import Margin
 from distpick.evidence.bets import Moments
 from distpick.evidence.centres import centres_near
-from distpick.evidence.contrasts import CentredContrast, unit_margin
+from distpick.evidence.contrasts import CentredContrasts, of_pairs, quantile_rank, unit_margin
 from distpick.evidence.rows import Stakes
 
 # A tail's payoff can fall only as far as the tail lies from its bound, which may be very near.
 _STAKES = Stakes(doublings=16, per_doubling=3)
 
 
-class CVaRContrast(CentredContrast):
+class CVaRContrasts(CentredContrasts):
     """For the lower tail of mass α: f_c(X) = c - (c - X)₊/α."""
 
     def __init__(
@@ -30,40 +31,48 @@ class CVaRContrast(CentredContrast):
         mass: float,
     ) -> None:
         self._alpha = self._scale = mass
-        self._ends = ends
+        self._n = first.shape[1]
         super().__init__(first, second, margin, rows, ends)
         self._set_margin(margin)
 
     def _set_margin(self, margin: Margin) -> None:
         shift, slope = self._margin = unit_margin(margin, self._ends)
         # The other stakes are too small to have won anything, or so large that they are ruined.
-        least = 1 / (16 * math.sqrt(len(self._first)) * max(slope, 1))
-        depth = (1 - self._alpha) * slope * self._centres[0] - self._alpha * shift
+        least = 1 / (16 * math.sqrt(self._n) * max(slope, 1))
+        depth = (1 - self._alpha) * slope * self._centres.min() - self._alpha * shift
         self._stakes = _STAKES.within(least, 1 / depth if depth > 0 else math.inf)
 
-    def _good_centres(self, values: Floats) -> tuple[float, Floats]:
-        ascending, n = np.sort(values), len(values)
-        best = float(ascending[min(max(math.ceil(self._alpha * n) - 1, 0), n - 1)])
-        sums = np.concatenate([[0], ascending.cumsum()])
+    def _good_centres(self) -> list[tuple[Floats, Floats]]:
+        # The centres lie near the tail's edge, so the first arm's higher values do not matter.
+        lowest = np.sort(self._first)[:, : math.ceil(2 * self._alpha * self._n) + 100]
+        self._tail = _Shortfalls(np.sort(self._second))
+        return [self._centres_of(_Shortfalls(lowest)), self._centres_of(self._tail)]
+
+    def _centres_of(self, tail: "_Shortfalls") -> tuple[Floats, Floats]:
+        n, alpha, edge = self._n, self._alpha, quantile_rank(self._alpha, self._n) + 1
+        samples, best = np.arange(len(tail.values)), tail.values[:, edge, None]
 
         def mean_at(centres: Floats) -> Floats:
-            below = ascending.searchsorted(centres)
-            return centres - (below * centres - sums[below]) / (self._alpha * n)
+            centres = centres[:, None]
+            shortfalls = tail.at(samples, tail.entries(samples, centres), centres)[1]
+            return (centres - shortfalls / (alpha * n))[:, 0]
 
-        short = best - ascending[: ascending.searchsorted(best)]
-        spread = math.sqrt(max(short @ short / n - (short.sum() / n) ** 2, 0))
-        return best, centres_near(best, mean_at, (spread / math.sqrt(n) + best / n) / self._alpha)
+        variance = tail.squares[..., edge] / n - (tail.sums[..., edge] / n) ** 2
+        error = (np.sqrt(np.maximum(variance, 0) / n) + best / n) / alpha
+        return best, centres_near(best, mean_at, error)
 
     def _gains(self, values: Floats, centres: Floats) -> tuple[Floats, Floats]:
         shortfall = np.maximum(centres - values, 0)
         return centres - shortfall / self._alpha, centres - centres / self._alpha
 
-    def _ceiling(self, starts: Floats, ends: Floats, centres: Floats) -> tuple[Floats, Floats]:
-        return centres - (self._second <= starts) * (centres - self._second) / self._alpha, centres
+    def _ceiling(
+        self, values: Floats, starts: Floats, ends: Floats, centres: Floats
+    ) -> tuple[Floats, Floats]:
+        return centres - (values <= starts) * (centres - values) / self._alpha, centres
 
 
-class PopulationCVaRContrast(CVaRContrast):
-    """The same test on independent rows, whose order does not matter.
+class PopulationCVaRContrasts(CVaRContrasts):
+    """The same tests on independent rows, whose order does not matter.
 
     A payoff is a constant, less the first value's shortfall u, plus the second's v. With the rows
     in the order of the second values, running sums give its moments at any c′ with no further pass.
@@ -78,21 +87,19 @@ class PopulationCVaRContrast(CVaRContrast):
         mass: float,
     ) -> None:
         super().__init__(first, second, margin, math.inf, ends, mass)
-        self._size = len(self._centres) * len(self._stakes.sizes)
-        ascending = np.sort(self._second)
-        self._all = _Shortfalls(ascending, np.ones(len(ascending)))
-        self._squares = self._all.integrated()
+        self._size = self._centres.shape[1] * len(self._stakes.sizes)
         # In all other rows, u is 0 at every centre.
-        rows = np.flatnonzero(self._first < self._centres[-1])
-        rows = rows[self._second[rows].argsort()]
-        seconds = self._second[rows]
-        u = self._margin.slope * np.maximum(self._centres[:, None] - self._first[rows], 0)
+        count = max((self._first < self._centres[:, -1:]).sum(1).max(), 1)
+        rows = self._first.argpartition(count - 1)[:, :count]
+        order = np.take_along_axis(self._second, rows, 1).argsort()
+        rows = np.take_along_axis(rows, order, 1)
+        firsts, seconds = (np.take_along_axis(x, rows, 1) for x in (self._first, self._second))
+        u = self._margin.slope * np.maximum(self._centres[..., None] - firsts[:, None], 0)
         self._products = _Shortfalls(seconds, u)
-        self._u, self._uu = u.sum(1, keepdims=True), np.vecdot(u, u)[:, None]
+        self._u, self._uu = u.sum(-1, keepdims=True), np.vecdot(u, u)[..., None]
         # The greatest u + y in the rows before each, and the greatest u from it on.
-        edge = np.zeros((len(u), 1))
-        self._before = np.maximum.accumulate(np.hstack([edge, u + seconds]), axis=1)
-        self._after = np.maximum.accumulate(np.hstack([edge, u[:, ::-1]]), axis=1)[:, ::-1]
+        self._before = _running(u + seconds[:, None], np.maximum)
+        self._after = _running(u[..., ::-1], np.maximum)[..., ::-1]
 
     def shifted(self, shift: float) -> Self:
         """The running sums serve for any shift."""
@@ -100,44 +107,68 @@ class PopulationCVaRContrast(CVaRContrast):
         twin._set_margin(Margin(shift, self._margin.slope))
         return twin
 
-    def _wealth(self, starts: Floats, ends: Floats, centres: Floats) -> Floats:
-        n, alpha, (shift, slope) = len(self._first), self._alpha, self._margin
-        counted, step, total = self._all.at(starts, centres)
-        vv = self._squares[counted] + step * (self._all.sums[counted] + total)
-        place, _, uv = self._products.at(starts, centres)
+    def _wealth(self, pairs: Counts, starts: Floats, ends: Floats, centres: Floats) -> Floats:
+        n, alpha, (shift, slope), tail = self._n, self._alpha, self._margin, self._tail
+        seconds = pairs if len(self._second) > 1 else 0 * pairs
+        counted, place = tail.entries(seconds, starts), self._products.entries(pairs, starts)
+        step, v = tail.at(seconds, counted, centres)
+        vv = _read(tail.squares, seconds, counted) + step * (_read(tail.sums, seconds, counted) + v)
+        u, uu, uv = self._u[pairs], self._uu[pairs], self._products.at(pairs, place, centres)[1]
         # Each running sum has positive terms, so rounding changes it by less than this share.
         rounding = 2.0**-50 * (n + 8)
-        mean = (total - self._u) / n
-        variance = ((self._uu + vv) * (1 + 8 * rounding) - 2 * uv) / n - mean**2
-        mean -= rounding * (total + self._u) / n
-        least = np.minimum(centres - self._before[:, place], -self._after[:, place])
-        raised = slope * self._centres[:, None]
+        mean = (v - u) / n
+        variance = ((uu + vv) * (1 + 8 * rounding) - 2 * uv) / n - mean**2
+        mean -= rounding * (v + u) / n
+        before, after = (_read(most, pairs, place) for most in (self._before, self._after))
+        least = np.minimum(centres - before, -after)
+        raised = slope * of_pairs(self._centres, pairs)[..., None]
         constant = alpha * (raised + shift - centres)
         payoffs = Moments(n, constant + mean, np.maximum(variance, 0), constant + least)
         return self._stakes.wealth_of_moments(payoffs, constant - raised)
 
 
 class _Shortfalls:
-    """Σ weight·(c - y) over the values y up to any level. `weights` may have leading axes."""
+    """Σ weight·(c - y) over a sample's values y up to any level.
 
-    def __init__(self, ascending: Floats, weights: Floats) -> None:
+    `ascending` has the shape (samples, values), and `weights` (samples, kinds, values).
+    """
+
+    def __init__(self, ascending: Floats, weights: Floats | None = None) -> None:
         # Entry k is for the first k values, with c at the last of them.
-        self._values = np.append(ascending[:1] if len(ascending) else 0, ascending)
-        self._weights = _running(weights)
-        self.sums = _running(self._weights[..., :-1] * np.diff(self._values))
+        self.values = np.hstack([ascending[:, :1], ascending])
+        self._steps = (ascending - self.values[:, :-1])[:, None]
+        if weights is None:
+            counts = np.arange(self.values.shape[1], dtype=float)
+            self._weights = np.broadcast_to(counts, self.values[:, None].shape)
+        else:
+            self._weights = _running(weights)
+        self.sums = _running(self._weights[..., :-1] * self._steps)
 
-    def integrated(self) -> Floats:
+    @cached_property
+    def squares(self) -> Floats:
         """The same entries for Σ weight·(c - y)²."""
-        return _running((self.sums[..., :-1] + self.sums[..., 1:]) * np.diff(self._values))
+        return _running((self.sums[..., :-1] + self.sums[..., 1:]) * self._steps)
 
-    def at(self, levels: Floats, centres: Floats) -> tuple[Any, Floats, Floats]:
-        """The entry for each level, how far its centre lies above that entry's c, and the sum."""
-        entries = self._values[1:].searchsorted(levels, side="right")
-        steps = centres - self._values[entries]
-        return entries, steps, self.sums[..., entries] + steps * self._weights[..., entries]
+    def entries(self, samples: Counts, levels: Floats) -> Counts:
+        """The entry for each level. Both have the shape (samples, 1, levels)."""
+        values = self.values[:, 1:]
+        asked = zip(samples.tolist(), levels, strict=True)
+        return np.array([values[sample].searchsorted(own, "right") for sample, own in asked])
+
+    def at(self, samples: Counts, entries: Counts, centres: Floats) -> tuple[Floats, Floats]:
+        """How far each centre lies above its entry's c, and the sum with c at that centre."""
+        steps = centres - self.values[samples[:, None, None], entries]
+        sums, weights = (_read(table, samples, entries) for table in (self.sums, self._weights))
+        return steps, sums + steps * weights
 
 
-def _running(terms: Floats) -> Floats:
+def _read(table: Floats, samples: Counts, entries: Counts) -> Floats:
+    """Each sample's entries, of all kinds."""
+    return table[samples[:, None], :, entries[:, 0]].swapaxes(1, 2)
+
+
+def _running(terms: Floats, combine: np.ufunc = np.add) -> Floats:
+    """The sum, or the greatest, of the terms before each place. None of them is negative."""
     sums = np.zeros((*terms.shape[:-1], terms.shape[-1] + 1))
-    np.cumsum(terms, axis=-1, out=sums[..., 1:])
+    combine.accumulate(terms, axis=-1, out=sums[..., 1:])
     return sums

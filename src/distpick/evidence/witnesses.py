@@ -6,14 +6,15 @@ first values are bet on a mixture of all f, and later ones on a *witness* that e
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
 from distpick.base.arguments import Counts, Floats
 from distpick.distributions.tally import Tally
-from distpick.evidence.base import Evidence
+from distpick.evidence.base import Stack, StackedEvidence, over_terms
 from distpick.evidence.bets import ALL, MOST_RISKED, SLACK, STAKES, Chosen, Moments, wealth
 
 # A witness serves until the sample has grown by this factor.
@@ -23,8 +24,8 @@ _RESERVE = 0.05
 # The reserve is worth computing while one batch is this share of the sample.
 _LARGE_BATCH = 0.4
 
-# The evidence of some stakes at each level.
-AtLevels = Callable[[Floats, Chosen], Floats]
+# The row of `Terms` for an arm that has bet on no witness yet.
+_NO_BETS = np.array([[0, 0, 0, 0, 0, 0, 1, 0]], float)
 
 
 class Witness(Protocol):
@@ -52,11 +53,14 @@ class Terms(NamedTuple):
     # The mean of f - `least` on earlier values.
     forecast: Floats
 
-    @property
-    def shares(self) -> Floats:
-        """What each stake risks on a value: shape (witnesses, 1, stakes)."""
-        risk = (self.forecast / self.spread)[..., None] * (STAKES / (1 + STAKES))
-        return np.minimum(risk, MOST_RISKED)
+    @classmethod
+    def of(cls, columns: Floats) -> "Terms":
+        return cls(Moments(*columns[:5]), *columns[5:])
+
+    def wealth(self, means: Floats, stakes: Chosen = ALL) -> Floats:
+        """The evidence that f - `least` has a higher mean: shape (witnesses, means, stakes)."""
+        risk = (self.forecast / self.spread)[..., None] * (STAKES / (1 + STAKES))[stakes]
+        return np.asarray(wealth(self.moments, means, np.minimum(risk, MOST_RISKED)))
 
     @property
     def exposures(self) -> Floats:
@@ -65,13 +69,12 @@ class Terms(NamedTuple):
 
 
 class WitnessBets:
-    """The wealth from the first witness on. `terms` is None until a value has been bet on."""
+    """The wealth from the first witness on."""
 
     def __init__(self, tally: Tally) -> None:
         self._tally, self._chosen_at = tally, 0
         self.witness: Witness | None = None
-        self.terms: Terms | None = None
-        self._rows: list[tuple[float, ...]] = []
+        self._rows = self._retired = _NO_BETS[:0]
 
     @property
     def is_due(self) -> bool:
@@ -93,32 +96,49 @@ class WitnessBets:
         variance = max(squares / max(n, 1) - miss**2, 0)
         lowest = max(values[counts > 0].min() - witness.least, 0)
         row = n, forecast + miss, variance, lowest, lost, witness.least, witness.spread, forecast
-        self._rows = [*self._retired, row]
-        columns = np.array(self._rows).T[..., None]
-        self.terms = Terms(Moments(*columns[:5]), *columns[5:])
+        self._rows = np.concatenate([self._retired, [row]])
 
-    def wealth(self, bounds: Floats, stakes: Chosen) -> Floats | float:
-        """The evidence that the witnesses' true means exceed each of the `bounds`."""
-        if (terms := self.terms) is None:
-            return 0
-        levels = np.maximum(bounds - terms.least, 0) + SLACK
-        return np.asarray(wealth(terms.moments, levels, terms.shares[..., stakes]).sum(0))
+    @property
+    def terms(self) -> Terms | None:
+        """None until a value has been bet on."""
+        return Terms.of(self._rows.T[..., None]) if len(self._rows) else None
+
+    @staticmethod
+    def wealth(arms: Sequence["WitnessBets"], bounds: Floats, stakes: Chosen) -> Floats:
+        """The evidence that an arm's witnesses have true means above each bound in its row."""
+
+        def of_each(columns: Floats, bounds: Floats) -> Floats:
+            terms = Terms.of(columns)
+            return terms.wealth(np.maximum(bounds - terms.least, 0) + SLACK, stakes)
+
+        tables = [arm._rows if len(arm._rows) else _NO_BETS for arm in arms]
+        return over_terms(np.add, of_each, tables, bounds)
 
     def _sums(self, values: Floats, counts: Floats | Counts) -> Floats:
         misses = values - self._mean
         return np.array([self._tally.size, self._tally.lost, counts @ misses, counts @ misses**2])
 
 
-class WitnessedEvidence(Evidence):
-    """A subclass calls `_settle` at the end of its `update`."""
+class WitnessedEvidence(StackedEvidence):
+    """A subclass calls `_settle` at the end of its `update`.
+
+    Its bets read several arms of one race. Levels have a row for each of them.
+    """
 
     def __init__(self, tally: Tally) -> None:
         self._tally, self._witness_bets = tally, WitnessBets(tally)
         self._adapted_at = self._largest_batch = 0
 
     @abstractmethod
-    def _mixture(self) -> AtLevels:
-        """The evidence from a fixed prior on f, for the present sample whenever it is called."""
+    def _summary(self) -> Floats:
+        """What `_mixture` needs to know of the present sample, always in the same shape."""
+
+    @abstractmethod
+    def _mixture(self, summaries: Floats, levels: Floats, stakes: Chosen) -> Floats:
+        """The evidence from a fixed prior on f."""
+
+    @abstractmethod
+    def _below(self, arms: Sequence[Self], levels: Floats, stakes: Chosen) -> Floats: ...
 
     @abstractmethod
     def _choose_witness(self) -> Witness: ...
@@ -131,8 +151,8 @@ class WitnessedEvidence(Evidence):
         self._n, self._lost = self._tally.size, self._tally.lost
         self._witness_bets.settle()
         batch = max(self._largest_batch, self._n - self._adapted_at)
-        self._reserve = self._mixture() if batch >= _LARGE_BATCH * self._n else None
-        if self._reserve and self._witness_bets.witness is None:
+        self._reserve = self._summary() if batch >= _LARGE_BATCH * self._n else None
+        if self._reserve is not None and self._witness_bets.witness is None:
             self._opening = self._reserve
 
     def adapt(self) -> None:
@@ -141,15 +161,24 @@ class WitnessedEvidence(Evidence):
         if self._witness_bets.is_due:
             self._witness_bets.choose(self._choose_witness())
 
-    def above(self, levels: Floats, stakes: Chosen = ALL) -> Floats:
-        opening = self._opening(levels, stakes)
-        if self._reserve is self._opening:
-            return opening
-        witnessed = opening + self._witness_bets.wealth(self._bound(levels), stakes)
-        witnessed += math.log1p(-_RESERVE)
-        if self._reserve is None:
-            return witnessed
-        return np.logaddexp(witnessed, self._reserve(levels, stakes) + math.log(_RESERVE))
+    @classmethod
+    def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:
+        def by_arm(bets: Callable[[Sequence[Self], Floats, Chosen], Floats], at: Floats) -> Floats:
+            return bets(arms, at.reshape(len(arms), -1), stakes).reshape(*at.shape, -1)
+
+        return Stack(partial(by_arm, arms[0]._above), partial(by_arm, arms[0]._below))
+
+    def _above(self, arms: Sequence[Self], levels: Floats, stakes: Chosen) -> Floats:
+        evidence = self._mixture(np.array([arm._opening for arm in arms]), levels, stakes)
+        if all(arm._reserve is arm._opening for arm in arms):
+            return evidence
+        bets = [arm._witness_bets for arm in arms]
+        evidence += WitnessBets.wealth(bets, self._bound(levels), stakes) + math.log1p(-_RESERVE)
+        if kept := [at for at, arm in enumerate(arms) if arm._reserve is not None]:
+            summaries = np.array([arms[at]._reserve for at in kept])
+            reserve = self._mixture(summaries, levels[kept], stakes) + math.log(_RESERVE)
+            evidence[kept] = np.logaddexp(evidence[kept], reserve)
+        return evidence
 
 
 class Centred(NamedTuple):

@@ -182,8 +182,9 @@ def open_claims(
 ) -> list[OpenClaim | None]:
     """The same for each (leader, rival), at a threshold of its own."""
     claims: list[OpenClaim | None] = []
-    for start in range(0, len(pairs), samples.at_once):
-        some, bars = pairs[start : start + samples.at_once], nats[start : start + samples.at_once]
+    at_once = samples.at_once
+    for start in range(0, len(pairs), at_once):
+        some, bars = pairs[start : start + at_once], nats[start : start + at_once]
         tests = samples.tests(some, margin)
         for (leader, rival), bar, preview in zip(some, bars, tests.previews(), strict=True):
             claims.append(OpenClaim(leader, rival, bar - preview.evidence, preview))

@@ -77,7 +77,8 @@ class Best(Question):
 
     def look(self, samples: Samples) -> Certificate | list[OpenClaim]:
         arms = self._still_in()
-        ranked = best_of(arms, len(arms), samples.guess)
+        guesses = dict(zip(arms, samples.guesses(arms), strict=True))
+        ranked = best_of(arms, len(arms), guesses.__getitem__)
         leaders, rivals = ranked[: self._goal.winners], ranked[self._goal.winners :]
         if not rivals:
             return Certificate(tuple(leaders))

@@ -45,7 +45,8 @@ def best_subset(
     subsets : iterable of sequences of int
         From 2 to 2,000 sets of column numbers. The result names each one as a tuple.
     combine : callable, default numpy.sum
-        `combine(values, axis=1)` turns a set's columns into one value for each row.
+        `combine(values, axis=1)` turns a set's columns into one value for each row, from that row
+        alone. One call may hold the rows of many sets.
     maximize, minimize : Reward
         Give exactly one. Its bounds or support are those of the combined value.
     delta, epsilon, rng

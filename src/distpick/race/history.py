@@ -30,8 +30,12 @@ class History:
         self.values = np.full(len(self.arms), worst)
         self.values[~self.failed] = numbers
         self._samples, self._rows = samples, rows_by_code(self.arms)
-        for end, size in zip(sizes.cumsum()[sizes > 4], sizes[sizes > 4], strict=True):
-            # A caller may sort a batch, which must not pass for a trend.
+        ends, sizes = sizes.cumsum()[sizes > 4], sizes[sizes > 4]
+        # A caller may sort a batch, which must not pass for a trend. Most end with a turn.
+        last = self.values[ends[:, None] - np.arange(1, 6)]
+        left, right = last[:, :-1], last[:, 1:]
+        may_be_sorted = (left <= right).all(1) | (left >= right).all(1)
+        for end, size in zip(ends[may_be_sorted], sizes[may_be_sorted], strict=True):
             if is_sorted(batch := self.values[end - size : end]):
                 batch[:] = batch[(np.arange(size) * _GOLDEN_RATIO % 1).argsort()]
 

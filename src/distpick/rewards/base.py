@@ -4,15 +4,17 @@ import math
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+import numpy as np
+
 from distpick.base.arguments import Floats, interval
 from distpick.base.margin import Margin
 from distpick.base.pickling import PicklesAsItsCall
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.laws import Law
-from distpick.distributions.tally import Tally
+from distpick.distributions.tally import Recorded, Tally
 from distpick.evidence.base import Evidence
 from distpick.evidence.final import OneLook
-from distpick.evidence.levels import PairTest
+from distpick.evidence.levels import PairTests
 from distpick.paper.estimators import Estimator, Within
 
 WHY_BOUNDS = "without them one rare, huge value could overturn any answer"
@@ -51,22 +53,23 @@ class Reward(PicklesAsItsCall, ABC):
     def evidence(self, tally: Tally, nats: float) -> Evidence:
         """New evidence on one arm. `nats` is the threshold that it is expected to reach."""
 
-    def contrast(
+    def contrasts(
         self, first: Floats, second: Floats, margin: Margin, rows: float
-    ) -> PairTest | None:
-        """A test of "H(first), raised by `margin`, is at most H(second)" from paired values.
+    ) -> PairTests | None:
+        """Tests of "H(first), raised by `margin`, is at most H(second)" from paired values.
 
-        They are the first rows of a list of `rows` items, or of a population if `rows` is infinite.
-        Without such a test, the arms' intervals are compared.
+        The values have the shape (pairs, rows seen). They are the first rows of a list of `rows`
+        items, or of a population if `rows` is infinite. Without such tests, the arms' intervals are
+        compared.
         """
         return None
 
-    def most_per_row(self, first: float, second: float) -> float:
-        """The most evidence that `contrast` gains a row from samples with these rewards.
+    def most_per_row(self, first: Floats, second: Floats) -> Floats:
+        """The most evidence that `contrasts` gain a row from samples with these rewards.
 
         It only spares tests that would fail, and no proof rests on it.
         """
-        return math.inf
+        return np.full(len(first), np.inf)
 
     def one_look(self, tally: Tally, sign: int) -> OneLook | None:
         """A fixed-sample test of sign·H, which is stronger, for an arm that gets no more values."""
@@ -82,6 +85,10 @@ class Reward(PicklesAsItsCall, ABC):
 
     def estimate(self, tally: Tally, nats: float) -> float:
         return self.value(tally.empirical())
+
+    def estimates(self, samples: Floats, nats: float) -> Floats:
+        """The same for each row of values. A subclass may do this loop in one array operation."""
+        return np.array([self.estimate(Recorded.of(values), nats) for values in samples])
 
     def fewest_samples(self, nats: float, at_one_look: bool = False) -> int:
         """How many samples of each of two arms it takes, at best, to give `nats` of evidence."""

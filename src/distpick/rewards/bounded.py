@@ -19,7 +19,7 @@ from distpick.evidence.approximate import (
 )
 from distpick.evidence.base import Evidence
 from distpick.evidence.final import OneLook
-from distpick.evidence.levels import KnownEvidence, PairTest
+from distpick.evidence.levels import KnownEvidence, OnlyTest, PairTest, PairTests
 from distpick.evidence.studentized import FEWEST_FOR_ONE_LOOK, PairedT, Welch
 from distpick.paper.estimators import Within
 from distpick.rewards.base import needs_bounds, required_bounds
@@ -50,9 +50,9 @@ class BoundedReward(LipschitzReward):
     def _evidence(self, tally: Tally, bounds: Bounds) -> Evidence: ...
 
     @abstractmethod
-    def _contrast(
+    def _contrasts(
         self, first: Floats, second: Floats, margin: Margin, rows: float, bounds: Bounds
-    ) -> PairTest: ...
+    ) -> PairTests: ...
 
     @abstractmethod
     def _pseudo_values(self, values: Floats, sample: Empirical) -> Floats:
@@ -62,10 +62,13 @@ class BoundedReward(LipschitzReward):
         self, first: Floats, second: Floats, margin: Margin, rows: float
     ) -> PairTest:
         bounds = guessed_bounds([Empirical.of(first), Empirical.of(second)], self.bounds)
-        return self._contrast(first, second, margin, rows, bounds)
+        return OnlyTest(self._contrasts(first[None], second[None], margin, rows, bounds))
 
     def value(self, distribution: Empirical) -> float:
         return float(self.along_axes(distribution))
+
+    def estimates(self, samples: Floats, nats: float) -> Floats:
+        return self.along_axes(Empirical.of_rows(samples))
 
     def evidence(self, tally: Tally, nats: float) -> Evidence:
         within = partial(self._evidence, tally)
@@ -73,12 +76,14 @@ class BoundedReward(LipschitzReward):
             return WithinGuessedBounds(tally, self.bounds, within)
         return within(self.bounds)
 
-    def contrast(self, first: Floats, second: Floats, margin: Margin, rows: float) -> PairTest:
+    def contrasts(self, first: Floats, second: Floats, margin: Margin, rows: float) -> PairTests:
         if not self.is_approximate:
-            return self._contrast(first, second, margin, rows, self.bounds)
-        if len(first) < FEWEST_VALUES:
-            return KnownEvidence(0)
-        return self._guessed_contrast(first, second, margin, rows)
+            return self._contrasts(first, second, margin, rows, self.bounds)
+        pairs = list(zip(*np.broadcast_arrays(first, second), strict=True))
+        if first.shape[1] < FEWEST_VALUES:
+            return PairTests([KnownEvidence(0)] * len(pairs))
+        # Each pair has guessed bounds of its own.
+        return PairTests([self._guessed_contrast(x, y, margin, rows) for x, y in pairs])
 
     def one_look(self, tally: Tally, sign: int) -> OneLook | None:
         # Which values were lost may depend on their size, and only the usual rule allows for that.

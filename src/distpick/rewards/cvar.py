@@ -12,8 +12,8 @@ from distpick.distributions.tally import Tally
 from distpick.evidence.approximate import Bounds
 from distpick.evidence.base import Evidence, signed
 from distpick.evidence.cvar import CVaREvidence
-from distpick.evidence.levels import PairTest
-from distpick.evidence.tail_contrasts import CVaRContrast, PopulationCVaRContrast
+from distpick.evidence.levels import PairTests
+from distpick.evidence.tail_contrasts import CVaRContrasts, PopulationCVaRContrasts
 from distpick.rewards.bounded import BoundedReward
 
 # People in risk name a CVaR by its confidence level, such as 0.95 for a tail of 5%.
@@ -77,14 +77,14 @@ class CVaR(BoundedReward):
 
     def along_axes(self, distributions: Empirical) -> Floats:
         inward = slice(None, None, 1 if self.tail == "lower" else -1)
-        values, weights = distributions.values[inward], distributions.weights[..., inward]
+        values, weights = distributions.values[..., inward], distributions.weights[..., inward]
         # The atom on the tail's edge counts only for the part that the tail still lacks.
         wanted = self.mass * np.asarray(distributions.total)
         inside = weights[..., :-1].cumsum(-1) < wanted[..., None]
-        edge = values[inside.sum(-1)]
-        centre = np.where(np.isinf(edge), 0, edge)[..., None]
-        beyond = np.where(inside, values[:-1] - centre, 0)
-        return edge + (weights[..., :-1] * beyond).sum(-1) / wanted
+        edge = values[..., count := inside.sum(-1)]
+        tail, centre = slice(count.max()), np.where(np.isinf(edge), 0, edge)[..., None]
+        beyond = np.where(inside[..., tail], values[..., tail] - centre, 0)
+        return edge + (weights[..., tail] * beyond).sum(-1) / wanted
 
     def _evidence(self, tally: Tally, bounds: Bounds) -> Evidence:
         # The upper tail of X is minus the lower tail of -X.
@@ -92,20 +92,21 @@ class CVaR(BoundedReward):
         low, high = sorted(sign * end for end in bounds)
         return signed(CVaREvidence(tally, sign, low, high, self.mass), sign)
 
-    def _contrast(
+    def _contrasts(
         self, first: Floats, second: Floats, margin: Margin, rows: float, bounds: Bounds
-    ) -> PairTest:
+    ) -> PairTests:
         if self.tail == "upper":
             first, second, margin = -second, -first, margin.mirrored()
             bounds = -bounds[1], -bounds[0]
         if math.isinf(rows):
-            return PopulationCVaRContrast(first, second, margin, bounds, self.mass)
-        return CVaRContrast(first, second, margin, rows, bounds, self.mass)
+            return PopulationCVaRContrasts(first, second, margin, bounds, self.mass)
+        return CVaRContrasts(first, second, margin, rows, bounds, self.mass)
 
-    def most_per_row(self, first: float, second: float) -> float:
+    def most_per_row(self, first: Floats, second: Floats) -> Floats:
         """A stake can be no more than 1/depth, and the payoff's depth is that of the tail."""
         depth = second - self.bounds[0] if self.tail == "lower" else self.bounds[1] - first
-        return self.mass * (first - second) / depth if 0 < depth < math.inf else math.inf
+        most, is_known = np.full(len(depth), np.inf), (depth > 0) & (depth < np.inf)
+        return np.divide(self.mass * (first - second), depth, out=most, where=is_known)
 
     def _pseudo_values(self, values: Floats, sample: Empirical) -> Floats:
         """Rockafellar and Uryasev's function, at the first value that is not wholly in the tail."""

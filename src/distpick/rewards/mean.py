@@ -8,10 +8,10 @@ from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
 from distpick.evidence.approximate import Bounds, positive_mean
 from distpick.evidence.base import Evidence
-from distpick.evidence.contrasts import MeanContrast
+from distpick.evidence.contrasts import mean_contrasts
 from distpick.evidence.final import OneLook
 from distpick.evidence.hindsight import MeanInHindsight, PairedMeanInHindsight
-from distpick.evidence.levels import PairTest
+from distpick.evidence.levels import PairTest, PairTests
 from distpick.evidence.mean import MeanEvidence
 from distpick.rewards.bounded import BoundedReward
 
@@ -67,6 +67,9 @@ class Mean(BoundedReward):
     def estimate(self, tally: Tally, nats: float) -> float:
         return tally.mean()
 
+    def estimates(self, samples: Floats, nats: float) -> Floats:
+        return np.asarray(samples.mean(1))
+
     def _evidence(self, tally: Tally, bounds: Bounds) -> Evidence:
         return MeanEvidence(tally, *bounds)
 
@@ -83,10 +86,10 @@ class Mean(BoundedReward):
     def _pseudo_values(self, values: Floats, sample: Empirical) -> Floats:
         return values
 
-    def _contrast(
+    def _contrasts(
         self, first: Floats, second: Floats, margin: Margin, rows: float, bounds: Bounds
-    ) -> PairTest:
-        return MeanContrast(first, second, margin, rows, bounds)
+    ) -> PairTests:
+        return mean_contrasts(first, second, margin, rows, bounds)
 
     def _guessed_contrast(
         self, first: Floats, second: Floats, margin: Margin, rows: float

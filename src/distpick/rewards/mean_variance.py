@@ -10,11 +10,11 @@ from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
 from distpick.evidence.approximate import Bounds
 from distpick.evidence.base import Evidence, signed
-from distpick.evidence.levels import PairTest
+from distpick.evidence.levels import PairTests
 from distpick.evidence.mean_variance import MeanVarianceEvidence
 from distpick.evidence.variance_contrasts import (
-    MeanVarianceContrast,
-    PopulationMeanVarianceContrast,
+    MeanVarianceContrasts,
+    PopulationMeanVarianceContrasts,
 )
 from distpick.rewards.bounded import BoundedReward
 
@@ -91,15 +91,15 @@ class MeanVariance(BoundedReward):
         low, high = sorted(self.sign * end for end in bounds)
         return signed(MeanVarianceEvidence(tally, self.sign, low, high, self.rho), self.sign)
 
-    def _contrast(
+    def _contrasts(
         self, first: Floats, second: Floats, margin: Margin, rows: float, bounds: Bounds
-    ) -> PairTest:
+    ) -> PairTests:
         if self.sign < 0:
             first, second, margin = -second, -first, margin.mirrored()
             bounds = -bounds[1], -bounds[0]
         if math.isinf(rows):
-            return PopulationMeanVarianceContrast(first, second, margin, bounds, self.rho)
-        return MeanVarianceContrast(first, second, margin, rows, bounds, self.rho)
+            return PopulationMeanVarianceContrasts(first, second, margin, bounds, self.rho)
+        return MeanVarianceContrasts(first, second, margin, rows, bounds, self.rho)
 
     def _pseudo_values(self, values: Floats, sample: Empirical) -> Floats:
         """The jackknife pseudo-values, whose mean uses the unbiased estimate of the variance."""

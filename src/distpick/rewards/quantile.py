@@ -11,9 +11,9 @@ from distpick.distributions.laws import Law
 from distpick.distributions.tally import Tally
 from distpick.evidence.base import Evidence
 from distpick.evidence.binomial import QuantileCounts
-from distpick.evidence.contrasts import QuantileContrast
+from distpick.evidence.contrasts import QuantileContrasts
 from distpick.evidence.final import OneLook
-from distpick.evidence.levels import PairTest
+from distpick.evidence.levels import PairTests
 from distpick.evidence.quantile import (
     QuantileEvidence,
     samples_to_separate,
@@ -67,6 +67,9 @@ class Quantile(LipschitzReward):
     def value(self, distribution: Empirical) -> float:
         return float(distribution.ppf(self.p))
 
+    def estimates(self, samples: Floats, nats: float) -> Floats:
+        return np.asarray(Empirical.of_rows(samples).ppf(self.p))
+
     def modulus(self, error: float) -> float:
         return self.lipschitz * error if error <= self.window else math.inf
 
@@ -79,8 +82,8 @@ class Quantile(LipschitzReward):
     def one_look(self, tally: Tally, sign: int) -> OneLook:
         return QuantileCounts(tally, self.p, sign)
 
-    def contrast(self, first: Floats, second: Floats, margin: Margin, rows: float) -> PairTest:
-        return QuantileContrast(first, second, margin, rows, self.p)
+    def contrasts(self, first: Floats, second: Floats, margin: Margin, rows: float) -> PairTests:
+        return QuantileContrasts(first, second, margin, rows, self.p)
 
     def fewest_samples(self, nats: float, at_one_look: bool = False) -> int:
         return (samples_to_separate_once if at_one_look else samples_to_separate)(self.p, nats)

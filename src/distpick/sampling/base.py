@@ -19,6 +19,8 @@ from distpick.evidence.levels import PairTest, PairTests
 from distpick.rewards.base import Reward
 
 NO_VALUES: Floats = np.empty(0)
+# The most arms in one array operation.
+AT_ONCE = 256
 
 
 class Batch(NamedTuple):
@@ -64,8 +66,6 @@ class Samples(ABC):
     limit = math.inf
     # True if a claim that is far from refuted may rest until an arm has grown by its step.
     lets_claims_rest = False
-    # How many tests or intervals are computed at once.
-    at_once = 1
 
     tallies: Sequence[Tally] = ()
 
@@ -73,6 +73,11 @@ class Samples(ABC):
         self.reward, self.sign, self.goal = reward.toward(sign), sign, goal
         # Each arm's draws: all that were begun, those with a value, and the failures among those.
         self.sizes, self.seen, self.failed = [0] * goal.arms, [0] * goal.arms, [0] * goal.arms
+
+    @property
+    def at_once(self) -> int:
+        """How many tests or intervals are computed at once."""
+        return AT_ONCE
 
     def add(self, arm: int, batch: Batch) -> None:
         self.seen[arm] += (seen := batch.seen)
@@ -95,6 +100,9 @@ class Samples(ABC):
 
         It is meant for a look, since the arm's evidence may choose its next bets here.
         """
+
+    def guesses(self, arms: Sequence[int]) -> list[float]:
+        return list(map(self.guess, arms))
 
     @abstractmethod
     def estimate(self, arm: int, nats: float) -> float: ...

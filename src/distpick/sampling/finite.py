@@ -1,20 +1,19 @@
 """The arms go through a shuffled list of items, and the answer is about that list."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from distpick.base.arguments import Counts, Floats
 from distpick.base.margin import Margin
 from distpick.base.strategy import REPEATS, Goal, Order, Standing
-from distpick.evidence.levels import KnownEvidence, PairTest
 from distpick.paper.assumption1 import Lipschitz
 from distpick.paper.supports import Density
 from distpick.rewards.base import Reward
 from distpick.sampling.base import Premise
 from distpick.sampling.orders import Orders
-from distpick.sampling.paired import Paired
+from distpick.sampling.paired import Pair, Paired
 
 # Scores that differ by this share of their size are tied: sums of decimals round so.
 _ROUNDING = 1e-14
@@ -62,28 +61,35 @@ class FiniteList(Paired):
     def is_exact(self, arm: int) -> bool:
         return self.sizes[arm] == self.limit
 
-    def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
-        (low, _), (_, high) = self._certain_interval(leader), self._certain_interval(rival)
-        if margin.raised(low) > high:
-            return KnownEvidence(math.inf)
-        if self.is_exact(leader) and self.is_exact(rival):
-            return KnownEvidence(0)
-        return super().test(leader, rival, margin)
+    def _foregone(self, pairs: Sequence[Pair], margin: Margin) -> dict[int, float]:
+        known = {}
+        for place, (leader, rival) in enumerate(pairs):
+            (low, _), (_, high) = self._certain_interval(leader), self._certain_interval(rival)
+            if margin.raised(low) > high:
+                known[place] = math.inf
+            elif self.is_exact(leader) and self.is_exact(rival):
+                known[place] = 0
+        return known
 
-    def _shared_rows(self, leader: int, rival: int) -> tuple[Floats, Floats]:
+    def _which_rows(self, leader: int, rival: int) -> Hashable:
+        is_own = self.orders.kind is Order.OWN
+        return (leader, rival) if is_own else super()._which_rows(leader, rival)
+
+    def _shared_rows(self, pairs: list[Pair]) -> tuple[Floats, Floats]:
         """With own orders, the rows in one arm's order up to the first that the other one lacks.
 
         That arm is the rival, unless it is the baseline, so a pair's test never depends on chance.
         """
         if self.orders.kind is not Order.OWN:
-            return super()._shared_rows(leader, rival)
+            return super()._shared_rows(pairs)
+        leader, rival = pairs[0]
         guide, other = (leader, rival) if rival == self.goal.baseline else (rival, leader)
         by_row = np.full(self.orders.items, math.nan)
         by_row[self.orders.rows(other, 0, self.sizes[other])] = self.column(other)
         matched = by_row[self.orders.rows(guide, 0, self.sizes[guide])]
         shared = int(np.append(np.isnan(matched), True).argmax())
         columns = {guide: self.column(guide)[:shared], other: matched[:shared]}
-        return columns[leader], columns[rival]
+        return columns[leader][None], columns[rival][None]
 
     def _certain_interval(self, arm: int) -> tuple[float, float]:
         if self._certain.get(arm, (None,))[0] != self.sizes[arm]:

@@ -20,7 +20,7 @@ from distpick.evidence.products import ProductTests, RankedTests, least_products
 from distpick.rewards.base import Reward
 from distpick.sampling.arms import can_draw_counts
 from distpick.sampling.base import Batch, Premise, Samples
-from distpick.sampling.sequences import AT_ONCE, ConfidenceSequence
+from distpick.sampling.sequences import ConfidenceSequence
 from distpick.sampling.simulated import SimulatedValues, simulated
 
 # A ranked test reads every arm. With more arms than this, that costs more than it saves.
@@ -30,7 +30,7 @@ _MOST_RANKED = 8
 class Independent(Samples):
     """Samples of independent arms. The arms in `laws` are simulated here."""
 
-    lets_claims_rest, at_once = True, AT_ONCE
+    lets_claims_rest = True
 
     def __init__(
         self, reward: Reward, sign: int, goal: Goal, laws: Mapping[int, Law] | None = None

@@ -1,7 +1,8 @@
 """All arms meet the same items, drawn independently from a population (docs/theory/pairing.md)."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from copy import copy
 from typing import Self
 
@@ -11,7 +12,7 @@ from distpick.base.arguments import Floats
 from distpick.base.margin import Margin
 from distpick.base.strategy import Goal, Standing
 from distpick.distributions.tally import Recorded
-from distpick.evidence.levels import KnownEvidence, PairTest
+from distpick.evidence.levels import GroupedTests, KnownEvidence, OnlyTest, PairTest, PairTests
 from distpick.rewards.base import Reward
 from distpick.sampling.base import Batch, Premise, Samples
 from distpick.sampling.buffer import Buffer
@@ -19,6 +20,11 @@ from distpick.sampling.sequences import ConfidenceSequence, IntervalTest
 
 # Averages over stakes and centres cost more than so many nats.
 _PRIOR_COST = 3
+# The most values of one matrix. A larger one is slower, since it leaves the processor's cache.
+_VALUES_AT_ONCE = 2**17
+
+# A leader and a rival.
+Pair = tuple[int, int]
 
 
 class Paired(Samples):
@@ -37,9 +43,13 @@ class Paired(Samples):
         # By arm: the numbers of rows at which it chose new bets.
         self._adapted_at: list[list[int]] = [[] for _ in range(goal.arms)]
         # By arm: how many rows its last guess rests on, and that guess.
-        self._guesses: dict[int, tuple[int, float]] = {}
-        self._last: dict[object, PairTest | None] = {}
+        self._guesses = [(0, math.nan)] * goal.arms
+        self._last: dict[object, PairTests | None] = {}
         self._evidence = self.reward.evidence(Recorded(), goal.pair_nats)
+
+    @property
+    def at_once(self) -> int:
+        return min(max(1, _VALUES_AT_ONCE // max(1, *self.sizes)), super().at_once)
 
     def first_rows(self, sizes: Sequence[int]) -> Self:
         """A view in which each arm has only its first rows. It shares its caches with this one."""
@@ -57,13 +67,24 @@ class Paired(Samples):
             self._columns[arm].extend([self.reward.worst(self.sign)] * batch.failed)
 
     def guess(self, arm: int) -> float:
-        rows = self.sizes[arm]
-        if self._guesses.get(arm, (None,))[0] != rows:
-            if self._evidence.needs_batches:
-                self._sequence(arm).guess()
-                self._adapted_at[arm].append(rows)
-            self._guesses[arm] = rows, self.estimate(arm, self.goal.pair_nats + 1)
-        return self._guesses[arm][1]
+        return self.guesses([arm])[0]
+
+    def guesses(self, arms: Sequence[int]) -> list[float]:
+        """Arms that have the same number of rows are scored as one matrix."""
+        outdated = defaultdict(list)
+        for arm in arms:
+            if self._guesses[arm][0] != (rows := self.sizes[arm]):
+                outdated[rows].append(arm)
+                if self._evidence.needs_batches:
+                    self._sequence(arm).guess()
+                    self._adapted_at[arm].append(rows)
+        for rows, alike in outdated.items():
+            step = max(1, _VALUES_AT_ONCE // rows)
+            for some in (alike[at : at + step] for at in range(0, len(alike), step)):
+                scores = self.reward.estimates(self._table(some, rows), self.goal.pair_nats + 1)
+                for arm, score in zip(some, scores.tolist(), strict=True):
+                    self._guesses[arm] = rows, self.sign * score
+        return [self._guesses[arm][1] for arm in arms]
 
     def estimate(self, arm: int, nats: float) -> float:
         return self._score(self.column(arm), nats)
@@ -81,33 +102,65 @@ class Paired(Samples):
         return self._evidence.checkpoint(size)
 
     def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
-        test = self._contrast(leader, rival, margin)
-        if test and not self.reward.is_approximate:
-            return test
-        # A contrast must guess bounds for both arms together, so each arm's own may say more.
-        intervals = IntervalTest(self._sequence(leader), self._sequence(rival), margin)
-        return intervals if test is None or intervals.rejects(0) else test
+        return OnlyTest(Paired.tests(self, [(leader, rival)], margin))
 
-    def _contrast(self, leader: int, rival: int, margin: Margin) -> PairTest | None:
-        """A search for the lead tests one pair at many shifts, so the last test is remembered."""
-        key = leader, rival, self.sizes[leader], self.sizes[rival], margin.slope
+    def tests(self, pairs: Sequence[Pair], margin: Margin) -> PairTests:
+        """Pairs that share the same rows are tested as one matrix."""
+        foregone, alike = self._foregone(pairs, margin), defaultdict(list)
+        for place, pair in enumerate(pairs):
+            if place not in foregone:
+                alike[self._which_rows(*pair)].append(place)
+        groups = [(list(foregone), PairTests(list(map(KnownEvidence, foregone.values()))))]
+        for places in alike.values():
+            groups.append((places, self._on_same_rows([pairs[at] for at in places], margin)))
+        return GroupedTests(groups)
+
+    def _foregone(self, pairs: Sequence[Pair], margin: Margin) -> dict[int, float]:
+        """By place, the evidence of the tests that need no bet."""
+        return {}
+
+    def _on_same_rows(self, pairs: list[Pair], margin: Margin) -> PairTests:
+        if not self.reward.is_approximate and (contrasts := self._contrasts(pairs, margin)):
+            return contrasts
+        return PairTests([self._by_intervals(pair, margin) for pair in pairs])
+
+    def _by_intervals(self, pair: Pair, margin: Margin) -> PairTest:
+        """A contrast must guess bounds for both arms together, so each arm's own may say more."""
+        intervals = IntervalTest(self._sequence(pair[0]), self._sequence(pair[1]), margin)
+        if intervals.rejects(0) or not (contrast := self._contrasts([pair], margin)):
+            return intervals
+        return OnlyTest(contrast)
+
+    def _contrasts(self, pairs: list[Pair], margin: Margin) -> PairTests | None:
+        """A search for the lead tests one pair at many shifts, so the last tests are remembered."""
+        key = margin.slope, *((a, b, self.sizes[a], self.sizes[b]) for a, b in pairs)
         if (
             margin.slope == 1
             and (last := self._last.get(key))
             and (same := last.shifted(margin.shift))
         ):
             return same
-        front, back = self._shared_rows(leader, rival)
+        front, back = self._shared_rows(pairs)
         if self.sign > 0:
-            test = self.reward.contrast(front, back, margin, self.population)
+            tests = self.reward.contrasts(front, back, margin, self.population)
         else:
-            test = self.reward.contrast(back, front, margin.mirrored(), self.population)
-        self._last = {key: test}
-        return test
+            tests = self.reward.contrasts(back, front, margin.mirrored(), self.population)
+        self._last = {key: tests}
+        return tests
 
-    def _shared_rows(self, leader: int, rival: int) -> tuple[Floats, Floats]:
-        shared = min(self.sizes[leader], self.sizes[rival])
-        return self.column(leader)[:shared], self.column(rival)[:shared]
+    def _which_rows(self, leader: int, rival: int) -> Hashable:
+        return min(self.sizes[leader], self.sizes[rival])
+
+    def _shared_rows(self, pairs: list[Pair]) -> tuple[Floats, Floats]:
+        """The leaders' values and the rivals', for pairs that share the same rows."""
+        (leaders, rivals), shared = zip(*pairs, strict=True), min(self.sizes[a] for a in pairs[0])
+        return self._table(leaders, shared), self._table(rivals, shared)
+
+    def _table(self, arms: Sequence[int], rows: int) -> Floats:
+        """Their first values: shape (arms, rows). An arm that is all of them is given once."""
+        if len(set(arms)) == 1:
+            return self._columns[arms[0]].values[None, :rows]
+        return np.array([self._columns[arm].values[:rows] for arm in arms])
 
     def _score(self, values: Floats, nats: float) -> float:
         return self.sign * self.reward.estimate(Recorded.of(values), nats)
@@ -148,15 +201,12 @@ class Joint(Paired):
         super().__init__(reward, sign, goal)
         self.limit = goal.max_samples or math.inf
 
-    def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
+    def _foregone(self, pairs: Sequence[Pair], margin: Margin) -> dict[int, float]:
         """Among a thousand sets, most tests are hopeless, which the guesses show."""
-        ours, theirs = float(margin.raised(self._peek(leader))), self._peek(rival)
+        sizes = np.array([self.sizes[arm] for pair in pairs for arm in pair])
+        rows, guesses = np.array([self._guesses[arm] for pair in pairs for arm in pair]).T
+        guesses[rows != sizes] = math.nan
+        ours, theirs = margin.raised(guesses[::2]), guesses[1::2]
         rewards = (ours, theirs) if self.sign > 0 else (-theirs, -ours)
-        most = min(self.sizes[leader], self.sizes[rival]) * self.reward.most_per_row(*rewards)
-        if most < self.goal.pair_nats + _PRIOR_COST:
-            return KnownEvidence(0)
-        return super().test(leader, rival, margin)
-
-    def _peek(self, arm: int) -> float:
-        rows, guess = self._guesses.get(arm, (0, math.nan))
-        return guess if rows == self.sizes[arm] else math.nan
+        most = np.minimum(sizes[::2], sizes[1::2]) * self.reward.most_per_row(*rewards)
+        return dict.fromkeys(np.flatnonzero(most < self.goal.pair_nats + _PRIOR_COST).tolist(), 0)

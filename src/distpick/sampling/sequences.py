@@ -13,9 +13,7 @@ from distpick.evidence.intervals import intervals, lower_limits
 from distpick.evidence.levels import PairTest, Preview
 from distpick.evidence.priors import KEPT
 from distpick.rewards.base import Reward
-
-# The most arms in one array operation.
-AT_ONCE = 256
+from distpick.sampling.base import AT_ONCE
 
 
 class ConfidenceSequence:

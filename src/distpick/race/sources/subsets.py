@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from distpick.base.arguments import Floats, finite_values
+from distpick.distributions.search import rows_by_code
 from distpick.race.sources.base import RowSource
 from distpick.race.spec import Spec
 from distpick.sampling.arms import Sampler
@@ -27,16 +28,26 @@ class SubsetScores(RowSource):
         self._one_row = spec.goal.growth == 0
 
     def rows(self, arms: Sequence[int], rng: np.random.Generator, size: int) -> Floats:
-        block, scores = self._block(rng, size), np.empty((len(arms), size))
+        """Sets of one size are combined in one call, with the rows of one below another's."""
+        by_item, scores = self._block(rng, size).T, np.empty((len(arms), size))
         subsets = [self._subsets[arm] for arm in arms]
-        for own, subset in zip(scores, subsets, strict=True):
-            values = np.asanyarray(self._combine(block[:, subset], axis=1))
-            if type(values) is not np.ndarray or values.dtype != float or values.ndim != 1:
-                values = finite_values(f"subset {subset}", values)
-            if len(values) != size:
-                raise ValueError(f"combine must give one value per row, but gave {len(values)}")
-            own[:] = values
+        for width, alike in rows_by_code(np.array(list(map(len, subsets)))).items():
+            step = max(1, _AT_ONCE // (width * size))
+            for some in np.split(alike, range(step, len(alike), step)):
+                table = by_item[np.array([subsets[at] for at in some]).T].reshape(width, -1).T
+                scores[some] = self._combined(table).reshape(-1, size)
         return scores
+
+    def _combined(self, table: Floats) -> Floats:
+        values = np.asanyarray(self._combine(table, axis=1))
+        # Plain floats are checked by the race, which can name the set.
+        if type(values) is not np.ndarray or values.dtype != float or values.ndim != 1:
+            values = finite_values("combine", values)
+        if len(values) != len(table):
+            raise ValueError(
+                f"combine must give one value per row, but gave {len(values)} for {len(table)} rows"
+            )
+        return values
 
     def _block(self, rng: np.random.Generator, size: int) -> Floats:
         """New rows, drawn in pieces, since `draw` may give far more columns than are used."""
