@@ -44,7 +44,7 @@ def test_the_wealth_of_wrong_leaders_has_a_mean_of_at_most_their_number():
     for heads in product(range(tosses + 1), repeat=3):
         samples = coins(heads, tosses)
         tests = samples.tests([(1, 0), (2, 0)], Margin())
-        credit = tests._credit([0, 1], level.repeat(2, 0), is_preview=False)[:, 0]
+        credit = tests._evidence([0, 1], level.repeat(2, 0), is_preview=False)[2][:, 0]
         above = np.array([samples._sequence(a).evidence.above(level[0])[0] for a in (1, 2)])
         below = samples._sequence(0).evidence.below(level[0])
         wealth = np.exp(samples._prior.mixed_pair(above + credit, below)).max()

@@ -1,6 +1,7 @@
 """Evidence on a bounded mean: a bet on the value, and one on its distance from the top."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import Self
 
 import numpy as np
@@ -23,24 +24,26 @@ class MeanEvidence(StackedEvidence):
             values, counts = values[counts > 0], counts[counts > 0]
         if len(values) > 3:
             values, counts = three_points(values, counts)
-        # A lost value is the worst for each bet. The sample stands in for itself if it is short.
-        self._points = np.zeros((2, 4))
-        self._points[0, : len(values)], self._points[1, : len(values)] = values, counts
-        self._points[1, -1] = self._tally.lost
-        return self._low + self._span * float(values @ counts) / self._tally.size
+        shown = zip(values.tolist(), counts.tolist(), strict=True)
+        points = [(value, 1 - value, count) for value, count in shown]
+        mean = sum(value * count for value, _, count in points) / self._tally.size
+        if self._tally.lost:
+            # A lost value is the worst for each bet.
+            points.append((0, 0, self._tally.lost))
+        # Plain numbers, since NumPy costs more than it saves on so few.
+        self._points = list(chain(*points))
+        return self._low + self._span * mean
 
     @classmethod
     def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:
         low, high, span = arms[0]._low, arms[0]._high, arms[0]._span
-        values, counts = np.array([arm._points for arm in arms]).transpose(1, 2, 0)[..., None]
-        from_top = 1 - values
-        from_top[-1] = 0
-        used = counts.any(axis=(1, 2))
-        n, counts = counts.sum(0), counts[used, ..., None]
+        table = np.array([*zip_longest(*(arm._points for arm in arms), fillvalue=0)], float)
+        values, from_top, counts = (table[field::3, :, None] for field in range(3))
+        n, counts = np.add.reduce(counts), counts[..., None]
 
         def bet(payoffs: Floats, levels: Floats) -> Floats:
             levels = np.maximum(levels, 0) + SLACK
-            returns = (payoffs[used] / levels - 1)[..., None]
+            returns = (payoffs / levels - 1)[..., None]
             return np.asarray((counts * np.log1p(cls._shares(levels, n, stakes) * returns)).sum(0))
 
         return Stack(

@@ -7,7 +7,7 @@ import numpy as np
 
 from distpick.base.arguments import Counts, Floats
 from distpick.base.margin import Margin
-from distpick.evidence.base import Evidence, stacked
+from distpick.evidence.base import Evidence, Stack, stacked
 from distpick.evidence.levels import (
     BETWEEN,
     Levels,
@@ -51,10 +51,7 @@ class ProductTests(PairTests):
         if self._are_sure:
             return [Preview(math.inf)] * len(self._leaders)
         levels = Levels(self._places[0], self._places[1], *self._limits).at(BETWEEN)
-        above = stacked([arm.sketch() for arm in self._leaders], self._stakes).above(levels)
-        rivals = stacked([arm.sketch() for arm in self._rivals], self._stakes)
-        below = rivals.below(self._margin.raised(levels))
-        credit = self._credit(range(len(levels)), levels, is_preview=True)
+        above, below, credit = self._evidence(range(len(levels)), levels, is_preview=True)
         least = self._pool(above + credit, below).min(1).tolist()
         alone = (ends.max(1, initial=0).tolist() for ends in (above[:, 0], below[:, -1]))
         return list(map(Preview, least, *alone))
@@ -68,18 +65,25 @@ class ProductTests(PairTests):
             """The leader's evidence is least at a cell's top, and the rival's at its bottom."""
             pairs = [chosen[test] for test in tests.tolist()]
             levels = Levels(self._places[0, pairs], self._places[1, pairs], *self._limits).at(knots)
-            above = stacked([self._leaders[at] for at in pairs], self._stakes).above(levels)
-            rivals = stacked([self._rivals[at] for at in pairs], self._stakes)
-            below = rivals.below(self._margin.raised(levels))
-            credit = self._credit(pairs, levels, is_preview=False)
+            above, below, credit = self._evidence(pairs, levels, is_preview=False)
             bounds = self._pool(above[:, 1:] + credit[:, :-1], below[:, :-1])
             return bounds, lambda: self._pool(above + credit, below).min(1)
 
         return list(hold_at_all_levels(on_cells, np.array(thresholds)).tolist())
 
-    def _credit(self, pairs: Sequence[int], levels: Floats, is_preview: bool) -> Floats:
-        """What to add to the leaders' evidence at these levels. It must rise with them."""
-        return np.zeros((*levels.shape, 1))
+    def _evidence(
+        self, pairs: Sequence[int], levels: Floats, is_preview: bool
+    ) -> tuple[Floats, Floats, Floats]:
+        """The leaders' evidence, the rivals', and a credit to add to the leaders'.
+
+        The credit must rise with the levels.
+        """
+        above = self._stack([self._leaders[at] for at in pairs], is_preview).above(levels)
+        rivals = self._stack([self._rivals[at] for at in pairs], is_preview)
+        return above, rivals.below(self._margin.raised(levels)), np.zeros((*levels.shape, 1))
+
+    def _stack(self, arms: list[Evidence], is_preview: bool) -> Stack:
+        return stacked([arm.sketch() for arm in arms] if is_preview else arms, self._stakes)
 
 
 class RankedTests(ProductTests):
@@ -102,14 +106,23 @@ class RankedTests(ProductTests):
         super().__init__(leaders, rivals, guesses, margin, limits, prior)
         self._others, self._prior = others, prior
 
-    def _credit(self, pairs: Sequence[int], levels: Floats, is_preview: bool) -> Floats:
+    def _evidence(
+        self, pairs: Sequence[int], levels: Floats, is_preview: bool
+    ) -> tuple[Floats, Floats, Floats]:
+        above = self._stack([self._leaders[at] for at in pairs], is_preview).above(levels)
+        # The rivals and the others take one operation. A preview reads only the best other.
+        ranks = 1 if is_preview else len(self._others[0])
+        others = [self._others[at][rank] for rank in range(ranks) for at in pairs]
+        stack = self._stack([self._rivals[at] for at in pairs] + others, is_preview)
+        below = stack.below(np.concatenate([self._margin.raised(levels), *[levels] * ranks]))
+        below = below.reshape(-1, *above.shape)
+        return above, below[0], self._credit(below[1:])
+
+    def _credit(self, others: Floats) -> Floats:
         """The log of the leader's share of δ times the crowd, whichever its true rank is."""
-        by_rank = list(zip(*(self._others[at] for at in pairs), strict=True))
-        rows = [[arm.sketch() for arm in by_rank[0]]] if is_preview else by_rank
-        below = np.array([stacked(row, self._stakes).below(levels) for row in rows])
         # A far larger arm may have nothing on any of the stakes that suit this pair.
-        behind = self._prior.mixed(np.maximum(below, -MOST_NATS)).min(0)
-        share = math.log((1 - _RUNNER_UP) / len(by_rank))
+        behind = self._prior.mixed(np.maximum(others, -MOST_NATS)).min(0)
+        share = math.log((1 - _RUNNER_UP) / len(self._others[0]))
         if_lower = share + keeping(behind, _KEPT_BY_RUNNER_UP)
         return np.minimum(if_lower, math.log(_RUNNER_UP))[..., None] + math.log(self._prior.crowd)
 

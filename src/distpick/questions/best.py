@@ -101,8 +101,9 @@ class Best(Question):
         """Let dropped arms back in. If bad luck dropped the best, the rest may tie for ever."""
         if self._goal.margin or not samples.allows_retrials():
             return
-        total = sum(samples.sizes)
-        is_out, due = self._are_out(), self._retrial_at
+        if not (is_out := self._are_out()).any():
+            return
+        total, due = sum(samples.sizes), self._retrial_at
         due[is_out & (due == np.inf)] = _RETRIAL_GROWTH * total
         for arm in np.flatnonzero(total >= due).tolist():
             due[arm] = np.inf

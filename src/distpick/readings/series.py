@@ -43,10 +43,14 @@ class Dependence(NamedTuple):
 
 def residuals(values: Floats, counts: Counts | None = None) -> Floats:
     """The ranks of the values, with a mean of 0 and a variance of 1 or 0. Ties share a rank."""
-    _, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    masses = sizes / len(values) if counts is None else np.bincount(places, counts) / counts.sum()
-    ranks = masses.cumsum() - masses / 2 - 0.5
-    return (ranks / (math.sqrt(masses @ ranks**2) or 1))[places]
+    ascending = values[order := values.argsort()]
+    starts = np.flatnonzero(np.append(len(values) > 0, ascending[1:] != ascending[:-1]))
+    sizes = np.diff(starts, append=len(values))
+    weights = sizes if counts is None else np.add.reduceat(counts[order], starts)
+    masses = weights / weights.sum()
+    ranks, found = masses.cumsum() - masses / 2 - 0.5, np.empty(len(values))
+    found[order] = (ranks / (math.sqrt(masses @ ranks**2) or 1)).repeat(sizes)
+    return found
 
 
 def dependence_of_lead(

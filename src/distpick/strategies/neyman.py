@@ -64,11 +64,12 @@ class NeymanRounds(Rounds):
 
 def _steps(lacking: Floats, evidence: Floats, sizes: Floats) -> Floats:
     """The share by which each claim's samples should grow before it is tested again."""
-    lacking = lacking.clip(0, 1e6)
+    lacking = np.minimum(np.maximum(lacking, 0), 1e6)
     # Luck takes a time that goes as the square of the distance. Much evidence grows steadily.
     steps = np.minimum(lacking**2 / 40, lacking / (lacking + np.maximum(evidence, 0) + 4))
     # A claim that has fallen behind the others can overshoot at little cost.
-    return np.maximum(steps, LEAST_STEP * (sizes.mean() / sizes) ** 2).clip(LEAST_STEP, _MOST_STEP)
+    behind = np.maximum(sizes.sum() / len(sizes) / sizes, 1)
+    return np.minimum(np.maximum(steps, LEAST_STEP * behind**2), _MOST_STEP)
 
 
 def _growth(pairs: Counts, sizes: Floats, alone: Floats, steps: Floats) -> Floats:
