@@ -28,8 +28,8 @@ def arms_of(records: pd.DataFrame) -> ArmValues:
     if ITEM in records:
         means = averaged(rec.with_values(records))
         rows, values = rec.rows_by_name(means, ARM), rec.values(means)
-        holders = np.unique(rec.codes(means, ITEM), return_counts=True)[1]
-        is_paired = len(rows) > 1 and bool((holders == len(rows)).all())
+        holders = np.bincount(rec.codes(means, ITEM) + 1)
+        is_paired = len(rows) > 1 and bool((holders[holders > 0] == len(rows)).all())
         return ArmValues({arm: Batch(values[own]) for arm, own in rows.items()}, is_paired)
     values, counts, gaps = rec.values(records), rec.weights(records), rec.gaps(records)
     batches = {}
