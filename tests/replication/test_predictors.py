@@ -2,8 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
+import distpick as dp
 from distpick.replication.experiments.ours.flights import forecasts, predictor_intervals, predictors
+from distpick.replication.experiments.ours.flights.known_scores import race_of_columns
 
 
 def test_no_predictor_reads_the_delay_that_it_is_to_predict():
@@ -26,3 +29,18 @@ def test_watched_races_end_on_the_exact_answer():
         assert list(last.index[last["contending"] == 1]) == [exact.idxmin()]
         assert np.allclose(last["exact"], exact[last.index])
         assert rows["exact"].between(rows["low"] - 1e-9, rows["high"] + 1e-9).all()
+
+
+@pytest.mark.parametrize("size", [60, 700])
+def test_a_round_in_one_job_gives_the_race_of_a_call_for_each_score(size):
+    for contest in predictors.contests([size]):
+        options = contest.options | {"rng": size}
+        ours, theirs = (
+            race_of_columns(contest.table, **options),
+            dp.identify(contest.arms(), **options),
+        )
+        assert (ours.status, ours.best, ours.samples) == (
+            theirs.status,
+            theirs.best,
+            theirs.samples,
+        )

@@ -9,7 +9,8 @@ import pandas as pd
 import distpick as dp
 from distpick.distributions.empirical import Empirical
 from distpick.replication.experiments.ours.flights.forecasts import errors
-from distpick.replication.problems.runs import cost_and_errors, stream, uninterrupted
+from distpick.replication.experiments.ours.flights.known_scores import race_of_columns
+from distpick.replication.problems.runs import cost_and_errors, stream
 from distpick.replication.progress import progress
 from distpick.rewards.base import Reward
 
@@ -55,10 +56,8 @@ def measure(seed: int, runs: int, items: Sequence[int]) -> pd.DataFrame:
     """A row for each question and length of list. Runs differ in how the list is shuffled."""
     rows = []
     for contest in progress(contests(items)):
-        rng, arms = stream(seed, "predictors", *contest.key.values()), contest.arms()
-        results = [
-            uninterrupted(dp.identify(arms, **contest.options, rng=rng)) for _ in range(runs)
-        ]
+        rng = stream(seed, "predictors", *contest.key.values())
+        results = [race_of_columns(contest.table, **contest.options, rng=rng) for _ in range(runs)]
         top = contest.exact().nsmallest(2)
         rows.append(
             contest.key
