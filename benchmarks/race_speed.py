@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/race_speed.py OTHER [SHARE OF THE RUNS [CASE ...]]
 
-OTHER is the `src` folder of another checkout. The two versions take turns, case by case.
+OTHER is the `src` folder of another checkout. The two versions take three turns at each case, and
+the fastest turn of each counts, since other work on the machine can only slow it.
 """
 
 import json
@@ -18,6 +19,7 @@ from scipy import stats
 
 import distpick as dp
 
+TURNS = 3
 MEAN, TAIL = dp.Mean((0, 1)), dp.CVaR(0.1, "lower", (0, 1))
 
 
@@ -84,9 +86,9 @@ def measured(source, name, share):
 
 def main(other, share=1, *names):
     for name in names or CASES:
-        theirs, ours = (
-            measured(source, name, share) for source in (other, Path(dp.__file__).parents[1])
-        )
+        sources = other, Path(dp.__file__).parents[1]
+        turns = [[measured(source, name, share) for source in sources] for _ in range(TURNS)]
+        theirs, ours = map(min, zip(*turns, strict=True))
         print(
             f"{name:18} {theirs[0] / ours[0]:5.1f} times as fast ({ours[0]:.3g} s). "
             f"Samples: {ours[1]:,.0f} ± {ours[2]:,.0f}, against {theirs[1]:,.0f} ± {theirs[2]:,.0f}"

@@ -6,13 +6,16 @@ These are not true e-processes. No valid test exists for a mean with no bounds (
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Self
 
 import numpy as np
 
 from distpick.base.arguments import Floats
 from distpick.distributions.empirical import Empirical
 from distpick.distributions.tally import Tally
-from distpick.evidence.base import Evidence
+from distpick.evidence.base import Evidence, Stack, StackedEvidence, by_row, stacked
+from distpick.evidence.bets import ALL, Chosen
 from distpick.evidence.levels import KnownEvidence, PairTest
 from distpick.evidence.rows import Stakes
 
@@ -58,8 +61,10 @@ def _tails(sample: Empirical) -> tuple[float, float]:
     return ranges(lower, upper), ranges(upper, lower)
 
 
-class WithinGuessedBounds(Evidence):
+class WithinGuessedBounds(StackedEvidence):
     """The evidence that `within` gives for bounds, which are guessed anew at each update."""
+
+    takes_turns = True
 
     def __init__(
         self, tally: Tally, declared: Bounds, within: Callable[[Bounds], Evidence]
@@ -72,14 +77,16 @@ class WithinGuessedBounds(Evidence):
         self._most = n * _MOST_GAIN if n >= FEWEST_VALUES else 0
         return self._evidence.update()
 
-    # On the scale of narrow bounds, a far level is infinite.
-    @np.errstate(over="ignore")
-    def above(self, levels: Floats) -> Floats:
-        return np.minimum(self._evidence.above(levels), self._most)
+    @classmethod
+    def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:
+        """Each arm has bounds of its own, so they take turns."""
 
-    @np.errstate(over="ignore")
-    def below(self, levels: Floats) -> Floats:
-        return np.minimum(self._evidence.below(levels), self._most)
+        # On the scale of narrow bounds, a far level is infinite.
+        @np.errstate(over="ignore")
+        def capped(side: int, arm: Self, levels: Floats) -> Floats:
+            return np.minimum(stacked([arm._evidence], stakes)[side](levels[None])[0], arm._most)
+
+        return Stack(by_row(arms, partial(capped, 0)), by_row(arms, partial(capped, 1)))
 
 
 def positive_mean(payoffs: Floats, rows: float) -> PairTest:

@@ -37,6 +37,8 @@ class Evidence(ABC):
     needs_batches = False
     # True if more samples cannot raise it past the nats that it was made for.
     is_capped = False
+    # True if the arms of a stack are computed one by one, and not in one array operation.
+    takes_turns = True
     # The weights of its stakes. They must not depend on the data. The second serves a pair of
     # arms whose sample sizes a race chooses.
     prior, racing_prior = BROAD, RACING
@@ -75,6 +77,8 @@ class Evidence(ABC):
 
 class StackedEvidence(Evidence):
     """Evidence whose bets are written for several arms at once."""
+
+    takes_turns = False
 
     def above(self, levels: Floats) -> Floats:
         return self.stack([self]).above(levels[None])[0]
@@ -138,6 +142,7 @@ class Negated(Evidence):
         self._original = original
         self.prior, self.racing_prior = original.prior, original.racing_prior
         self.needs_batches, self.is_capped = original.needs_batches, original.is_capped
+        self.takes_turns = original.takes_turns
 
     def update(self) -> float:
         return -self._original.update()

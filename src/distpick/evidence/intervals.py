@@ -49,8 +49,8 @@ def lower_limits(
     with np.errstate(over="ignore"):
         far = np.log2(np.minimum(guesses[rows] - least, 2.0**1020))
     near = far - 64 if math.isfinite(least) else np.full(len(rows), -1074.0)
-    # A round has a fixed cost, which pays for many levels of a few arms, or one of many arms.
-    halvings = 4 if len(rows) <= 4 else 2 if len(rows) <= 32 else 1
+    # An operation has a fixed cost. If many arms share it, more rounds of fewer levels cost less.
+    halvings = 4 if arms[0].takes_turns or len(rows) <= 4 else 2
     zoom, each = np.linspace(0, 1, 2**halvings + 1), np.arange(len(rows))
     stack = stacked([arms[arm] for arm in rows.tolist()], pool.stakes)
     for _ in range((_HALVINGS + 8 * math.isinf(least)) // halvings):

@@ -31,7 +31,7 @@ class MeanEvidence(StackedEvidence):
             # A lost value is the worst for each bet.
             points.append((0, 0, self._tally.lost))
         # Plain numbers, since NumPy costs more than it saves on so few.
-        self._points = list(chain(*points))
+        self._points = tuple(chain(*points))
         return self._low + self._span * mean
 
     @classmethod

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,7 +29,7 @@ class MeanVarianceEvidence(WitnessedEvidence):
 
     def update(self) -> float:
         seen = unit_sample(self._tally.empirical(), self._sign, self._low, self._span)
-        self._sample = _SampleMoments(seen, self._tally.size, self._rho)
+        self._sample = _SampleMoments(seen, self._tally.size, self._tally.lost, self._rho)
         self._settle()
         return self._low + self._span * self._sample.best
 
@@ -36,18 +37,7 @@ class MeanVarianceEvidence(WitnessedEvidence):
         def on_cell(columns: Floats, levels: Floats) -> Floats:
             return bet(Moments(*columns), 1 - self._bound(levels), stakes)
 
-        return over_terms(np.minimum, on_cell, [arm._cells() for arm in arms], levels)
-
-    def _cells(self) -> Floats:
-        """The moments of 1 - φ_c on cells of centres, each at its highest mean and variance."""
-        sample = self._sample
-        steps = 2.0 ** np.arange(math.floor(math.log2(sample.error)), 1)
-        ends = np.concatenate([[-1], -steps[::-1], [0], steps, [1]]) + sample.centre
-        ends = np.unique(ends.clip(0, 1))
-        mean, variance = (
-            np.maximum(x[:-1], x[1:]) for x in (sample.mean(ends), sample.variance(ends))
-        )
-        return table_of(*Moments(self._n, 1 - mean, variance, lost=self._lost))
+        return over_terms(np.minimum, on_cell, [arm._sample.cells for arm in arms], levels)
 
     def _summary(self) -> Floats:
         sample = self._sample
@@ -78,13 +68,22 @@ class MeanVarianceEvidence(WitnessedEvidence):
 class _SampleMoments:
     """The sample mean and variance of φ_c at any centre."""
 
-    def __init__(self, seen: Empirical, n: int, rho: float) -> None:
-        self._rho, self.centre = rho, seen.mean()
+    def __init__(self, seen: Empirical, n: int, lost: int, rho: float) -> None:
+        self._n, self._lost, self._rho, self.centre = n, lost, rho, seen.mean()
         offsets = seen.values - self.centre
         squares = offsets * offsets
         self._moments = [seen.average(squares * factor) for factor in (1, offsets, squares)]
         self.best = self.centre - rho * self._moments[0]
         self.error = math.sqrt(self.variance(np.array(self.centre)) / n) + 1 / n
+
+    @cached_property
+    def cells(self) -> Floats:
+        """The moments of 1 - φ_c on cells of centres, each at its highest mean and variance."""
+        steps = 2.0 ** np.arange(math.floor(math.log2(self.error)), 1)
+        ends = np.concatenate([[-1], -steps[::-1], [0], steps, [1]]) + self.centre
+        ends = np.unique(ends.clip(0, 1))
+        mean, variance = (np.maximum(x[:-1], x[1:]) for x in (self.mean(ends), self.variance(ends)))
+        return table_of(*Moments(self._n, 1 - mean, variance, lost=self._lost))
 
     def mean(self, centres: Floats) -> Floats:
         penalty = self._rho * (centres - self.centre) ** 2

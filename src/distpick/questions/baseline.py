@@ -15,6 +15,7 @@ from distpick.questions.base import (
     Question,
     Win,
     open_claim,
+    open_claims,
 )
 from distpick.questions.comparisons import Edges, comparisons, widened_if_undecided
 from distpick.questions.leads import proved_lead
@@ -54,18 +55,23 @@ class AgainstBaseline(Question):
 
     def look(self, samples: Samples) -> Certificate | list[OpenClaim]:
         goal, base = self._goal, self._baseline
-        bar, claims, worse = samples.guess(base), [], []
-        for arm in (arm for arm in self._others if self._is_open(samples, arm)):
-            seems_fine = goal.margin.raised(samples.guess(arm)) >= bar
-            too_bad = open_claim(samples, arm, base, goal.margin, self._pass_nats)
-            good_enough = open_claim(samples, base, arm, goal.margin.inverse(), goal.pair_nats)
+        arms = [arm for arm in self._others if self._is_open(samples, arm)]
+        (bar, *guesses), claims, worse = samples.guesses([base, *arms]), [], []
+        ahead, behind = [(arm, base) for arm in arms], [(base, arm) for arm in arms]
+        for arm, guess, too_bad, good_enough in zip(
+            arms,
+            guesses,
+            open_claims(samples, ahead, goal.margin, [self._pass_nats] * len(arms)),
+            open_claims(samples, behind, goal.margin.inverse(), [goal.pair_nats] * len(arms)),
+            strict=True,
+        ):
             if not good_enough:
                 self._verdicts[arm] = False
                 worse.append(arm)
             elif not too_bad or self._is_exact(samples, arm):
                 self._verdicts[arm] = True
             else:
-                claims.append(too_bad if seems_fine else good_enough)
+                claims.append(too_bad if goal.margin.raised(guess) >= bar else good_enough)
         if worse or not claims:
             return Certificate(tuple(worse), passed=not worse)
         return claims

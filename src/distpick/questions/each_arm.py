@@ -17,8 +17,8 @@ class EachArm(Question):
         self._verdicts: dict[int, bool] = {}
 
     @abstractmethod
-    def _judge(self, samples: Samples, arm: int) -> bool | OpenClaim:
-        """The arm's verdict, or the open claim that prevents one."""
+    def _judge(self, samples: Samples, arms: list[int]) -> list[bool | OpenClaim]:
+        """Each arm's verdict, or the open claim that prevents one."""
 
     @abstractmethod
     def _win(self, arm: int, verdict: bool) -> Win:
@@ -32,14 +32,12 @@ class EachArm(Question):
         return arm in self._verdicts
 
     def look(self, samples: Samples) -> Certificate | list[OpenClaim]:
-        claims = []
-        for arm in self._judged:
-            if arm not in self._verdicts:
-                found = self._judge(samples, arm)
-                if isinstance(found, OpenClaim):
-                    claims.append(found)
-                else:
-                    self._verdicts[arm] = found
+        arms, claims = [arm for arm in self._judged if arm not in self._verdicts], []
+        for arm, found in zip(arms, self._judge(samples, arms), strict=True):
+            if isinstance(found, OpenClaim):
+                claims.append(found)
+            else:
+                self._verdicts[arm] = found
         return claims or Certificate(tuple(arm for arm in self._judged if self._verdicts[arm]))
 
     def standings(self, samples: Samples) -> list[Standing]:

@@ -7,6 +7,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from distpick.base.arguments import number
 from distpick.base.margin import Margin
 from distpick.base.strategy import Goal, Standing
@@ -18,7 +20,7 @@ from distpick.questions.base import (
     OpenClaim,
     Position,
     Win,
-    open_claim,
+    open_claims,
 )
 from distpick.questions.comparisons import Edges, comparisons, widened_if_undecided
 from distpick.questions.each_arm import EachArm
@@ -61,10 +63,13 @@ class BeyondLevel(EachArm):
     def nats(self) -> float:
         return self._goal.interval_nats
 
-    def _judge(self, samples: Samples, arm: int) -> bool | OpenClaim:
-        samples.guess(arm)  # Here its evidence chooses the next bets.
-        row = self._deciding[arm] = samples.standing(arm)
-        low, high = samples.limits(arm)
+    def _judge(self, samples: Samples, arms: list[int]) -> list[bool | OpenClaim]:
+        samples.guesses(arms)  # Here their evidence chooses the next bets.
+        self._deciding.update(zip(arms, samples.standings(arms), strict=True))
+        return [self._by_interval(samples, arm) for arm in arms]
+
+    def _by_interval(self, samples: Samples, arm: int) -> bool | OpenClaim:
+        row, (low, high) = self._deciding[arm], samples.limits(arm)
         is_better, is_worse = low > self._floor, high < self._ceiling
         if is_better or is_worse:
             return is_better and (not is_worse or row.estimate >= self._level)
@@ -137,17 +142,24 @@ class BeyondBaseline(EachArm):
             lead = Option(size := number("threshold", given), Margin(size))
         return {"threshold": lead, "baseline": setting.arm("baseline", asked["baseline"])}
 
-    def _judge(self, samples: Samples, arm: int) -> bool | OpenClaim:
-        base, nats = self._baseline, self._nats
-        seems_better = samples.guess(arm) >= self._threshold.raised(samples.guess(base))
-        not_better = open_claim(samples, arm, base, self._arm_wins, nats)
-        not_worse = open_claim(samples, base, arm, self._baseline_wins, nats)
+    def _judge(self, samples: Samples, arms: list[int]) -> list[bool | OpenClaim]:
+        base, nats = self._baseline, [self._nats] * len(arms)
+        bar, *guesses = samples.guesses([base, *arms])
+        seem_better = np.array(guesses) >= self._threshold.raised(bar)
+        not_better = open_claims(samples, [(arm, base) for arm in arms], self._arm_wins, nats)
+        not_worse = open_claims(samples, [(base, arm) for arm in arms], self._baseline_wins, nats)
+        return list(map(self._by_claims, not_better, not_worse, seem_better.tolist()))
+
+    @staticmethod
+    def _by_claims(
+        not_better: OpenClaim | None, not_worse: OpenClaim | None, seems_better: bool
+    ) -> bool | OpenClaim:
         if not_better and not_worse:
             return not_better if seems_better else not_worse
         if not_better or not_worse:
             return not_better is None
         # Within ε of the threshold both claims may fall, and either verdict will do.
-        return bool(seems_better)
+        return seems_better
 
     def _win(self, arm: int, verdict: bool) -> Win:
         if verdict:

@@ -46,6 +46,8 @@ class FiniteList(Paired):
         return Standing(estimate, max(likely.low, low), min(likely.high, high))
 
     def standings(self, arms: Sequence[int]) -> list[Standing]:
+        # The confidence sequences find their intervals together, and remember them.
+        super().standings([arm for arm in arms if 0 < self.sizes[arm] < self.limit])
         return list(map(self.standing, arms))
 
     def limits(self, arm: int) -> tuple[float, float]:

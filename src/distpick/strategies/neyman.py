@@ -58,7 +58,7 @@ class NeymanRounds(Rounds):
             arm: self._samples.checkpoint(arm, math.ceil(sizes[arm] * growth[arm]))
             if growth[arm] > 1
             else sizes[arm]
-            for arm in pairs.T.ravel().tolist()
+            for arm in dict.fromkeys(pairs.T.ravel().tolist())
         }
 
 
