@@ -25,7 +25,7 @@ class MeanEvidence(StackedEvidence):
         if len(values) > 3:
             values, counts = three_points(values, counts)
         shown = zip(values.tolist(), counts.tolist(), strict=True)
-        points = [(value, 1 - value, count) for value, count in shown]
+        points = [(value, 1 - value, count) for value, count in shown if count]
         mean = sum(value * count for value, _, count in points) / self._tally.size
         if self._tally.lost:
             # A lost value is the worst for each bet.
