@@ -43,13 +43,14 @@ class Dependence(NamedTuple):
 
 def residuals(values: Floats, counts: Counts | None = None) -> Floats:
     """The ranks of the values, with a mean of 0 and a variance of 1 or 0. Ties share a rank."""
-    ascending = values[order := values.argsort()]
-    starts = np.flatnonzero(np.append(len(values) > 0, ascending[1:] != ascending[:-1]))
-    sizes = np.diff(starts, append=len(values))
-    weights = sizes if counts is None else np.add.reduceat(counts[order], starts)
+    order = values.argsort()
+    sizes = np.unique(values, return_counts=True)[1]
+    weights = sizes if counts is None else np.add.reduceat(counts[order], sizes.cumsum() - sizes)
     masses = weights / weights.sum()
-    ranks, found = masses.cumsum() - masses / 2 - 0.5, np.empty(len(values))
-    found[order] = (ranks / (math.sqrt(masses @ ranks**2) or 1)).repeat(sizes)
+    ranks = masses.cumsum() - masses / 2 - 0.5
+    ranks /= math.sqrt(masses @ ranks**2) or 1
+    found = np.empty(len(values))
+    found[order] = ranks.repeat(sizes)
     return found
 
 
@@ -67,10 +68,11 @@ def dependence_of_lead(
     """
     cells = arms if cells is None else cells
     if items is not None and arms.any():
-        is_paired = (is_pair := np.bincount(items) == 2)[items]
-        contrasts = _contrasts(values[is_paired], arms[is_paired], cells[is_paired])
-        rows = is_pair.cumsum()[items[is_paired]] - 1
-        return _in_all((np.bincount(rows, contrast) for contrast in contrasts), level)
+        if not (is_pair := np.bincount(items) == 2).all():
+            kept = is_pair[items]
+            values, arms, cells = values[kept], arms[kept], cells[kept]
+            items = is_pair.cumsum()[items[kept]] - 1
+        return _in_all((np.bincount(items, one) for one in _contrasts(values, arms, cells)), level)
     ranks = np.zeros(len(values))
     for own in rows_by_code(cells).values():
         ranks[own] = residuals(values[own])
