@@ -89,7 +89,27 @@ def test_tests_together_reject_as_each_does_with_all_stakes(reward, sign, margin
 def test_intervals_together_are_those_of_each_arm(reward):
     alone = [holding(reward, 1).standing(arm)[:3] for arm in range(6)]
     together = [row[:3] for row in holding(reward, 1).standings(range(6))]
-    np.testing.assert_allclose(together, alone, atol=1e-3)
+    assert together == alone
+
+
+@pytest.mark.parametrize("reward", [dp.Mean((0, 1)), TAIL], ids=repr)
+def test_reading_a_race_for_a_threshold_does_not_change_it(reward):
+    def result(is_read):
+        race = dp.Race(range(6), maximize=reward, threshold=0.4, max_samples=1500, rng=0)
+        while jobs := race.take():
+            race.tell(jobs[0], jobs[0].rng.beta(1 + 2 * jobs[0].arm, 4, jobs[0].count))
+            if is_read and jobs[0].number % 7 == 0:
+                assert race.result.total_samples
+        return race.result.arms
+
+    assert result(is_read=True) == result(is_read=False)
+
+
+def test_a_tail_at_its_bound_draws_no_warning_in_a_race_of_sets():
+    def draw(rng, size):
+        return np.column_stack([rng.random(size) < 0.5, 0.5 + rng.random(size) / 2])
+
+    assert dp.best_subset(draw, [(0,), (1,)], minimize=TAIL, epsilon="10%", rng=0).best == (0,)
 
 
 @given(
@@ -142,7 +162,7 @@ def test_paired_tests_together_are_those_of_each_pair(reward, sign, margin, item
     for arm, rows in enumerate([900, 900, 900, 500, 900, 500]):
         samples.add(arm, Batch((shared + 2 * rng.beta(2 + 3 * arm, 4, 900))[:rows] / 3))
     every_pair = list(permutations(range(6), 2))
-    for pairs in every_pair, every_pair[:5], [(arm, 0) for arm in range(1, 6)]:
+    for pairs in every_pair, every_pair[:5], [(1, 0)] * 3, [(arm, 0) for arm in range(1, 6)]:
         together, alone = samples.tests(pairs, margin), [samples.test(*p, margin) for p in pairs]
         # A batch may keep a stake that one of its pairs would leave out.
         np.testing.assert_allclose(together.previews(), [t.preview() for t in alone], atol=0.01)

@@ -202,6 +202,7 @@ def test_opposed_sets_are_not_certified_by_multiplied_evidence():
         ({"subsets": [(0,), (0,)]}, "none of them twice"),
         ({"subsets": [(0,)]}, "two or more subsets"),
         ({"combine": max}, "axis"),
+        ({"combine": lambda values, axis: np.float32(values[:, 0] * np.nan)}, r"\(0,\).*NaN"),
         ({"combine": lambda row: row.sum()}, "axis"),
         ({"combine": lambda values, axis: [0, 0]}, "one value per row"),
         ({"draw": lambda rng, size: np.full((size, 2), np.nan)}, "NaN"),

@@ -49,7 +49,7 @@ class Empirical:
     """The distribution with mass proportional to `weights` on `atoms`. Weights may be zero.
 
     With leading axes, `weights` and `total` hold many distributions on the same atoms. Then only
-    `mass` and `averages` apply. Or the atoms have a leading axis, and share their weights.
+    `mass` and `averages` apply.
     """
 
     discrete = True
@@ -67,7 +67,10 @@ class Empirical:
 
     @classmethod
     def of_rows(cls, samples: Floats) -> "Empirical":
-        """A distribution for each row, to which `averages` and `ppf` apply. Ties stay apart."""
+        """A distribution for each row, with equal weights on values that need not be distinct.
+
+        So only `averages` and `ppf` apply.
+        """
         return cls(Atoms(np.sort(samples)), np.ones(samples.shape[1], np.int64))
 
     @classmethod

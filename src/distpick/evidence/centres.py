@@ -23,7 +23,7 @@ _DROPS = np.array([0.04, 0.15, 0.5])
 def centres_near(best: Any, mean_at: Callable[[Floats], Floats], error: Any) -> Floats:
     """Six ascending centres around `best`. Any choice is valid, even from the data.
 
-    `best` and `error` may be columns, with a row for each sample.
+    Some may be equal, but never all. `best` and `error` may be columns, with a row for each sample.
     """
     means = mean_at((best + _LADDERS.ravel()).clip(0, 1))
     drops = (means[..., :1] - means).reshape(*means.shape[:-1], 2, 1, -1)

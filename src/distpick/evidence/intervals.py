@@ -51,17 +51,19 @@ def lower_limits(
     near = far - 64 if math.isfinite(least) else np.full(len(rows), -1074.0)
     # An operation has a fixed cost. If many arms share it, more rounds of fewer levels cost less.
     halvings = 4 if arms[0].takes_turns or len(rows) <= 4 else 2
-    zoom, each = np.linspace(0, 1, 2**halvings + 1), np.arange(len(rows))
-    stack = stacked([arms[arm] for arm in rows.tolist()], pool.stakes)
+    stack, cuts = stacked([arms[arm] for arm in rows.tolist()], pool.stakes), 2**halvings - 1
+    # Shares of the way from near to far. They are exact, so any rounds end at the same level.
+    start, width = np.zeros(len(rows)), 1.0
     for _ in range((_HALVINGS + 8 * math.isinf(least)) // halvings):
-        powers = near[:, None] + (far - near)[:, None] * zoom
+        width /= cuts + 1
+        shares = start[:, None] + width * np.arange(1, cuts + 1)
         with np.errstate(over="ignore"):
-            levels = np.maximum(guesses[rows, None] - 2 ** powers[:, 1:-1], least)
+            distances = 2 ** (near[:, None] + (far - near)[:, None] * shares)
+            levels = np.maximum(guesses[rows, None] - distances, least)
         rejected = pool.mixed(stack.above(levels)) >= nats
-        found = rejected.any(1)
-        first = np.where(found, rejected.argmax(1), levels.shape[1])
+        first = np.where(found := rejected.any(1), rejected.argmax(1), cuts)
         limits[rows[found]] = levels[found, first[found]]
-        near, far = powers[each, first], powers[each, first + 1]
+        start += width * first
     return limits
 
 

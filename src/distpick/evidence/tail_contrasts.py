@@ -16,6 +16,8 @@ from distpick.evidence.rows import Stakes
 
 # A tail's payoff can fall only as far as the tail lies from its bound, which may be very near.
 _STAKES = Stakes(doublings=16, per_doubling=3)
+# The edge of a tail that holds few values is uncertain, and good centres may lie far above it.
+_SPARE_VALUES = 100
 
 
 class CVaRContrasts(CentredContrasts):
@@ -43,10 +45,13 @@ class CVaRContrasts(CentredContrasts):
         self._stakes = _STAKES.within(least, 1 / depth if depth > 0 else math.inf)
 
     def _good_centres(self) -> list[tuple[Floats, Floats]]:
-        # The centres lie near the tail's edge, so the first arm's higher values do not matter.
-        lowest = np.sort(self._first)[:, : math.ceil(2 * self._alpha * self._n) + 100]
-        self._tail = _Shortfalls(np.sort(self._second))
+        # The centres lie near the tail's edge, so twice the tail is enough to choose them by.
+        lowest = np.sort(self._first)[:, : math.ceil(2 * self._alpha * self._n) + _SPARE_VALUES]
         return [self._centres_of(_Shortfalls(lowest)), self._centres_of(self._tail)]
+
+    @cached_property
+    def _tail(self) -> "_Shortfalls":
+        return _Shortfalls(np.sort(self._second))
 
     def _centres_of(self, tail: "_Shortfalls") -> tuple[Floats, Floats]:
         n, alpha, edge = self._n, self._alpha, quantile_rank(self._alpha, self._n) + 1
@@ -109,7 +114,7 @@ class PopulationCVaRContrasts(CVaRContrasts):
 
     def _wealth(self, pairs: Counts, starts: Floats, ends: Floats, centres: Floats) -> Floats:
         n, alpha, (shift, slope), tail = self._n, self._alpha, self._margin, self._tail
-        seconds = pairs if len(self._second) > 1 else 0 * pairs
+        seconds = pairs if len(self._second) > 1 else np.zeros_like(pairs)
         counted, place = tail.entries(seconds, starts), self._products.entries(pairs, starts)
         step, v = tail.at(seconds, counted, centres)
         vv = _read(tail.squares, seconds, counted) + step * (_read(tail.sums, seconds, counted) + v)

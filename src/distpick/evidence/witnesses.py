@@ -24,7 +24,10 @@ _RESERVE = 0.05
 # The reserve is worth computing while one batch is this share of the sample.
 _LARGE_BATCH = 0.4
 
-# The row of `Terms` for an arm that has bet on no witness yet.
+# The most levels of all arms in one operation. Each takes dozens of terms at every stake.
+_LEVELS_AT_ONCE = 256
+
+# The row of `Terms` for an arm that has bet on no witness yet: all 0, but for a spread of 1.
 _NO_BETS = np.array([[0, 0, 0, 0, 0, 0, 1, 0]], float)
 
 
@@ -122,7 +125,8 @@ class WitnessBets:
 class WitnessedEvidence(StackedEvidence):
     """A subclass calls `_settle` at the end of its `update`.
 
-    Its bets read several arms of one race. Levels have a row for each of them.
+    One arm computes the bets of several, so all must have the same reward and bounds. Levels have a
+    row for each of them.
     """
 
     def __init__(self, tally: Tally) -> None:
@@ -164,7 +168,11 @@ class WitnessedEvidence(StackedEvidence):
     @classmethod
     def stack(cls, arms: Sequence[Self], stakes: Chosen = ALL) -> Stack:
         def by_arm(bets: Callable[[Sequence[Self], Floats, Chosen], Floats], at: Floats) -> Floats:
-            return bets(arms, at.reshape(len(arms), -1), stakes).reshape(*at.shape, -1)
+            levels = at.reshape(len(arms), -1)
+            step = max(1, _LEVELS_AT_ONCE // levels.shape[1])
+            parts = (slice(start, start + step) for start in range(0, len(arms), step))
+            found = [bets(arms[part], levels[part], stakes) for part in parts]
+            return np.concatenate(found).reshape(*at.shape, -1)
 
         return Stack(partial(by_arm, arms[0]._above), partial(by_arm, arms[0]._below))
 

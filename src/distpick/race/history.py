@@ -31,7 +31,8 @@ class History:
         self.values[~self.failed] = numbers
         self._samples, self._rows = samples, rows_by_code(self.arms)
         ends, sizes = sizes.cumsum()[sizes > 4], sizes[sizes > 4]
-        # A caller may sort a batch, which must not pass for a trend. Most end with a turn.
+        # A caller may sort a batch, which must not pass for a trend. Its last five values are
+        # enough to clear most batches.
         last = self.values[ends[:, None] - np.arange(1, 6)]
         left, right = last[:, :-1], last[:, 1:]
         may_be_sorted = (left <= right).all(1) | (left >= right).all(1)

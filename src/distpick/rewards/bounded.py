@@ -19,7 +19,7 @@ from distpick.evidence.approximate import (
 )
 from distpick.evidence.base import Evidence
 from distpick.evidence.final import OneLook
-from distpick.evidence.levels import KnownEvidence, OnlyTest, PairTest, PairTests
+from distpick.evidence.levels import KnownEvidence, OnlyTest, PairTests
 from distpick.evidence.studentized import FEWEST_FOR_ONE_LOOK, PairedT, Welch
 from distpick.paper.estimators import Within
 from distpick.rewards.base import needs_bounds, required_bounds
@@ -60,9 +60,9 @@ class BoundedReward(LipschitzReward):
 
     def _guessed_contrast(
         self, first: Floats, second: Floats, margin: Margin, rows: float
-    ) -> PairTest:
+    ) -> PairTests:
         bounds = guessed_bounds([Empirical.of(first), Empirical.of(second)], self.bounds)
-        return OnlyTest(self._contrasts(first[None], second[None], margin, rows, bounds))
+        return self._contrasts(first[None], second[None], margin, rows, bounds)
 
     def value(self, distribution: Empirical) -> float:
         return float(self.along_axes(distribution))
@@ -83,7 +83,8 @@ class BoundedReward(LipschitzReward):
         if first.shape[1] < FEWEST_VALUES:
             return PairTests([KnownEvidence(0)] * len(pairs))
         # Each pair has guessed bounds of its own.
-        return PairTests([self._guessed_contrast(x, y, margin, rows) for x, y in pairs])
+        each = [self._guessed_contrast(x, y, margin, rows) for x, y in pairs]
+        return each[0] if len(each) == 1 else PairTests(list(map(OnlyTest, each)))
 
     def one_look(self, tally: Tally, sign: int) -> OneLook | None:
         # Which values were lost may depend on their size, and only the usual rule allows for that.

@@ -102,6 +102,7 @@ class CVaR(BoundedReward):
             return PopulationCVaRContrasts(first, second, margin, bounds, self.mass)
         return CVaRContrasts(first, second, margin, rows, bounds, self.mass)
 
+    @np.errstate(over="ignore")
     def most_per_row(self, first: Floats, second: Floats) -> Floats:
         """A stake can be no more than 1/depth, and the payoff's depth is that of the tail."""
         depth = second - self.bounds[0] if self.tail == "lower" else self.bounds[1] - first

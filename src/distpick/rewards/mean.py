@@ -11,7 +11,7 @@ from distpick.evidence.base import Evidence
 from distpick.evidence.contrasts import mean_contrasts
 from distpick.evidence.final import OneLook
 from distpick.evidence.hindsight import MeanInHindsight, PairedMeanInHindsight
-from distpick.evidence.levels import PairTest, PairTests
+from distpick.evidence.levels import PairTests
 from distpick.evidence.mean import MeanEvidence
 from distpick.rewards.bounded import BoundedReward
 
@@ -93,12 +93,12 @@ class Mean(BoundedReward):
 
     def _guessed_contrast(
         self, first: Floats, second: Floats, margin: Margin, rows: float
-    ) -> PairTest:
+    ) -> PairTests:
         """A bet on the differences, whose range is far narrower, unless they are all equal."""
         differences = margin.slope * first - second
         if not np.ptp(differences):
             return super()._guessed_contrast(first, second, margin, rows)
-        return positive_mean(differences + margin.shift, rows)
+        return PairTests([positive_mean(differences + margin.shift, rows)])
 
     def __repr__(self) -> str:
         return f"Mean({self._stated_bounds()})"

@@ -72,7 +72,7 @@ class Paired(Samples):
     def guesses(self, arms: Sequence[int]) -> list[float]:
         """Arms that have the same number of rows are scored as one matrix."""
         outdated = defaultdict(list)
-        for arm in arms:
+        for arm in dict.fromkeys(arms):
             if self._guesses[arm][0] != (rows := self.sizes[arm]):
                 outdated[rows].append(arm)
                 if self._evidence.needs_batches:
@@ -102,6 +102,7 @@ class Paired(Samples):
         return self._evidence.checkpoint(size)
 
     def test(self, leader: int, rival: int, margin: Margin) -> PairTest:
+        # A subclass may make its `tests` from this one.
         return OnlyTest(Paired.tests(self, [(leader, rival)], margin))
 
     def tests(self, pairs: Sequence[Pair], margin: Margin) -> PairTests:
@@ -122,10 +123,13 @@ class Paired(Samples):
     def _on_same_rows(self, pairs: list[Pair], margin: Margin) -> PairTests:
         if not self.reward.is_approximate and (contrasts := self._contrasts(pairs, margin)):
             return contrasts
-        return PairTests([self._by_intervals(pair, margin) for pair in pairs])
+        return PairTests([self._intervals_first(pair, margin) for pair in pairs])
 
-    def _by_intervals(self, pair: Pair, margin: Margin) -> PairTest:
-        """A contrast must guess bounds for both arms together, so each arm's own may say more."""
+    def _intervals_first(self, pair: Pair, margin: Margin) -> PairTest:
+        """The test of the two intervals, or if that fails any contrast within guessed bounds.
+
+        A contrast must guess bounds for both arms together, so each arm's own may say more.
+        """
         intervals = IntervalTest(self._sequence(pair[0]), self._sequence(pair[1]), margin)
         if intervals.rejects(0) or not (contrast := self._contrasts([pair], margin)):
             return intervals
@@ -141,6 +145,8 @@ class Paired(Samples):
         ):
             return same
         front, back = self._shared_rows(pairs)
+        if len(front) < len(pairs) > len(back):
+            back = back.repeat(len(pairs), 0)
         if self.sign > 0:
             tests = self.reward.contrasts(front, back, margin, self.population)
         else:
@@ -204,9 +210,13 @@ class Joint(Paired):
     def _foregone(self, pairs: Sequence[Pair], margin: Margin) -> dict[int, float]:
         """Among a thousand sets, most tests are hopeless, which the guesses show."""
         sizes = np.array([self.sizes[arm] for pair in pairs for arm in pair])
-        rows, guesses = np.array([self._guesses[arm] for pair in pairs for arm in pair]).T
+        rows, guesses = (
+            np.array([self._guesses[arm] for pair in pairs for arm in pair]).reshape(-1, 2).T
+        )
         guesses[rows != sizes] = math.nan
         ours, theirs = margin.raised(guesses[::2]), guesses[1::2]
         rewards = (ours, theirs) if self.sign > 0 else (-theirs, -ours)
-        most = np.minimum(sizes[::2], sizes[1::2]) * self.reward.most_per_row(*rewards)
-        return dict.fromkeys(np.flatnonzero(most < self.goal.pair_nats + _PRIOR_COST).tolist(), 0)
+        needed = (self.goal.pair_nats + _PRIOR_COST) / np.minimum(sizes[::2], sizes[1::2])
+        return dict.fromkeys(
+            np.flatnonzero(self.reward.most_per_row(*rewards) < needed).tolist(), 0
+        )

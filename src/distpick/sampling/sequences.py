@@ -1,6 +1,7 @@
 """One arm's confidence sequence: its evidence, kept up to date with its tally."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,18 +53,18 @@ class ConfidenceSequence:
     @staticmethod
     def standings(arms: Sequence["ConfidenceSequence"]) -> list[Standing]:
         """Those of one race's arms, which are found together and remembered."""
-        seen = [arm for arm in arms if arm.tally.size]
-        for arm in seen:
+        # An interval must not depend on which others are found with it, so each has its own stakes.
+        lacking = defaultdict(list)
+        for arm in (arm for arm in arms if arm.tally.size):
             arm._update()
-        lacking = [arm for arm in seen if arm._standing is None]
-        for new in (lacking[at : at + AT_ONCE] for at in range(0, len(lacking), AT_ONCE)):
-            estimates = [arm.estimate(arm.nats) for arm in new]
-            prior = new[0].evidence.prior.at(max(arm.tally.size for arm in new))
-            ends = intervals(
-                [arm.evidence for arm in new], estimates, new[0].range, new[0].nats, prior
-            )
-            for arm, estimate, interval in zip(new, estimates, ends, strict=True):
-                arm._standing = Standing(estimate, *interval)
+            if arm._standing is None:
+                lacking[arm.evidence.prior.at(arm.tally.size)].append(arm)
+        for prior, alike in lacking.items():
+            for new in (alike[at : at + AT_ONCE] for at in range(0, len(alike), AT_ONCE)):
+                estimates, evidence = [a.estimate(a.nats) for a in new], [a.evidence for a in new]
+                ends = intervals(evidence, estimates, new[0].range, new[0].nats, prior)
+                for arm, estimate, interval in zip(new, estimates, ends, strict=True):
+                    arm._standing = Standing(estimate, *interval)
         return [arm._standing or Standing() for arm in arms]
 
     def low(self) -> float:

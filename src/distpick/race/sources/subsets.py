@@ -40,8 +40,10 @@ class SubsetScores(RowSource):
 
     def _combined(self, table: Floats) -> Floats:
         values = np.asanyarray(self._combine(table, axis=1))
-        # Plain floats are checked by the race, which can name the set.
-        if type(values) is not np.ndarray or values.dtype != float or values.ndim != 1:
+        if values.dtype.kind == "f" and values.ndim == 1:
+            # The race looks for gaps in floats itself, and can name the set.
+            values = np.ma.filled(values, np.nan)
+        else:
             values = finite_values("combine", values)
         if len(values) != len(table):
             raise ValueError(
