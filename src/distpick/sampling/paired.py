@@ -145,7 +145,8 @@ class Paired(Samples):
         ):
             return same
         front, back = self._shared_rows(pairs)
-        if len(front) < len(pairs) > len(back):
+        if max(len(front), len(back)) < len(pairs):
+            # The same pair was asked for several times.
             back = back.repeat(len(pairs), 0)
         if self.sign > 0:
             tests = self.reward.contrasts(front, back, margin, self.population)
@@ -209,14 +210,10 @@ class Joint(Paired):
 
     def _foregone(self, pairs: Sequence[Pair], margin: Margin) -> dict[int, float]:
         """Among a thousand sets, most tests are hopeless, which the guesses show."""
-        sizes = np.array([self.sizes[arm] for pair in pairs for arm in pair])
-        rows, guesses = (
-            np.array([self._guesses[arm] for pair in pairs for arm in pair]).reshape(-1, 2).T
-        )
-        guesses[rows != sizes] = math.nan
-        ours, theirs = margin.raised(guesses[::2]), guesses[1::2]
-        rewards = (ours, theirs) if self.sign > 0 else (-theirs, -ours)
-        needed = (self.goal.pair_nats + _PRIOR_COST) / np.minimum(sizes[::2], sizes[1::2])
-        return dict.fromkeys(
-            np.flatnonzero(self.reward.most_per_row(*rewards) < needed).tolist(), 0
-        )
+        known = [(self.sizes[arm], *self._guesses[arm]) for pair in pairs for arm in pair]
+        sizes, rows, guesses = np.reshape(known, (-1, 2, 3)).T
+        ours, theirs = np.where(rows == sizes, guesses, math.nan)
+        ours = margin.raised(ours)
+        most = self.reward.most_per_row(*((ours, theirs) if self.sign > 0 else (-theirs, -ours)))
+        is_hopeless = most < (self.goal.pair_nats + _PRIOR_COST) / sizes.min(0)
+        return dict.fromkeys(np.flatnonzero(is_hopeless).tolist(), 0)
