@@ -2,24 +2,24 @@
 
 Usage: python benchmarks/race_speed.py OTHER [SHARE OF THE RUNS [CASE ...]]
 
-OTHER is the `src` folder of another checkout. The two versions take three turns at each case, and
-the fastest turn of each counts, since other work on the machine can only slow it.
+OTHER is the `src` folder of another checkout. The two versions take turns, run by run, so that a
+busy machine slows both alike. Each case is shared between three new processes of each version, so
+what a first call imports is counted.
 """
 
-import json
 import os
-import subprocess
 import sys
 import time
 from itertools import combinations
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 from scipy import stats
 
 import distpick as dp
 
-TURNS = 3
+PROCESSES = 3
 MEAN, TAIL = dp.Mean((0, 1)), dp.CVaR(0.1, "lower", (0, 1))
 
 
@@ -61,42 +61,52 @@ def paired_tails():
 CASES = {
     "4 coins": (lambda: coins([0.5, 0.45, 0.43, 0.4]), 200),
     "50 coins": (lambda: coins([0.6, *np.linspace(0.5, 0.2, 49)]), 40),
-    "1,000 coins": (lambda: coins([0.6, *np.linspace(0.5, 0.2, 999)]), 4),
+    "1,000 coins": (lambda: coins([0.6, *np.linspace(0.5, 0.2, 999)]), 6),
     "30 arms, CVaR": (lambda: betas(maximize=TAIL), 20),
     "30 arms, quantile": (lambda: betas(maximize=dp.Quantile(0.1)), 20),
     "30 arms, KS": (lambda: betas(minimize=dp.KS(stats.beta(8, 4))), 20),
-    "1,140 subsets": (portfolios, 1),
-    "paired CVaR": (paired_tails, 1),
+    "1,140 subsets": (portfolios, 3),
+    "paired CVaR": (paired_tails, 3),
 }
 
 
-def measure(name, share):
-    set_up, runs = CASES[name]
-    run, start = set_up(), time.process_time()
-    samples = [run(seed).total_samples for seed in range(max(1, round(share * runs)))]
-    seconds = (time.process_time() - start) / len(samples)
-    print(json.dumps([seconds, np.mean(samples), np.std(samples) / len(samples) ** 0.5]))
+def serve(name):
+    """For each seed that comes in, print the seconds and the samples of its run."""
+    run = CASES[name][0]()
+    for line in sys.stdin:
+        start = time.process_time()
+        samples = run(int(line)).total_samples
+        print(time.process_time() - start, samples, flush=True)
 
 
-def measured(source, name, share):
+def started(source, name):
     environment = os.environ | {"PYTHONPATH": str(source), "OMP_NUM_THREADS": "1"}
-    command = [sys.executable, __file__, "--measure", name, str(share)]
-    return json.loads(subprocess.check_output(command, env=environment))
+    command = [sys.executable, __file__, "--serve", name]
+    return Popen(command, stdin=PIPE, stdout=PIPE, env=environment, text=True)
+
+
+def measured(server, seed):
+    print(seed, file=server.stdin, flush=True)
+    return [float(word) for word in server.stdout.readline().split()]
 
 
 def main(other, share=1, *names):
+    here = Path(dp.__file__).parents[1]
     for name in names or CASES:
-        sources = other, Path(dp.__file__).parents[1]
-        turns = [[measured(source, name, share) for source in sources] for _ in range(TURNS)]
-        theirs, ours = map(min, zip(*turns, strict=True))
+        count, runs = max(PROCESSES, round(float(share) * CASES[name][1])), []
+        for seeds in np.array_split(range(count), PROCESSES):
+            with started(other, name) as theirs, started(here, name) as ours:
+                runs += [[measured(theirs, seed), measured(ours, seed)] for seed in seeds]
+        (before, now), samples = np.mean(runs, 0).T
+        errors = stats.sem(runs)[:, 1]
         print(
-            f"{name:18} {theirs[0] / ours[0]:5.1f} times as fast ({ours[0]:.3g} s). "
-            f"Samples: {ours[1]:,.0f} ± {ours[2]:,.0f}, against {theirs[1]:,.0f} ± {theirs[2]:,.0f}"
+            f"{name:18} {before / now:5.1f} times as fast ({now:.3g} s). Samples: "
+            f"{samples[1]:,.0f} ± {errors[1]:,.0f}, against {samples[0]:,.0f} ± {errors[0]:,.0f}"
         )
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--measure"]:
-        measure(sys.argv[2], float(sys.argv[3]))
+    if sys.argv[1:2] == ["--serve"]:
+        serve(sys.argv[2])
     else:
         main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)
