@@ -14,13 +14,17 @@ from distpick.distributions.search import places
 Elementwise = Callable[[Floats], Floats]
 
 
-def inserted(old: Any, positions: Counts, new: Any) -> Any:
-    """`np.insert` for ascending positions, at a fraction of its overhead."""
-    is_old = np.ones(len(old) + len(new), bool)
-    is_old[places := positions + np.arange(len(new))] = False
-    joined = np.empty(len(is_old), old.dtype)
-    joined[is_old], joined[places] = old, new
-    return joined
+def inserter(size: int, positions: Counts) -> Callable[[Any, Any], Any]:
+    """`np.insert` into arrays of this size at ascending positions, with far less overhead."""
+    is_old = np.ones(size + len(positions), bool)
+    is_old[places := positions + np.arange(len(positions))] = False
+
+    def inserted(old: Any, new: Any) -> Any:
+        joined = np.empty(len(is_old), old.dtype)
+        joined[is_old], joined[places] = old, new
+        return joined
+
+    return inserted
 
 
 class Atoms:
@@ -38,10 +42,10 @@ class Atoms:
             self._images[function] = function(self.values)
         return self._images[function]
 
-    def insert(self, positions: Counts, values: Floats) -> "Atoms":
-        grown = Atoms(inserted(self.values, positions, values))
+    def joined_by(self, values: Floats, inserted: Callable[[Any, Any], Any]) -> "Atoms":
+        grown = Atoms(inserted(self.values, values))
         for function, image in self._images.items():
-            grown._images[function] = inserted(image, positions, function(values))
+            grown._images[function] = inserted(image, function(values))
         return grown
 
 

@@ -31,9 +31,9 @@ class GuardedCDF:
 
     def __call__(self, x: ArrayLike) -> Any:
         x = np.asarray(x, dtype=float)
-        cdf = self._read(x)
+        cdf, finite = self._read(x), x[np.isfinite(x)]
         for side, limit in (-1, 0.0), (1, 1.0):
-            farthest = side * float((side * x).max(where=np.isfinite(x), initial=-math.inf))
+            farthest = side * float((side * finite).max(initial=-math.inf))
             if end := self._end_of_tail(side, farthest):
                 point, level = end
                 held = np.fmin(np.fmax(cdf, min(level, limit)), max(level, limit))

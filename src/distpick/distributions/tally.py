@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from distpick.base.arguments import Counts, Floats
-from distpick.distributions.empirical import Atoms, Empirical, inserted
+from distpick.distributions.empirical import Atoms, Empirical, inserter
 
 
 class Tally(Protocol):
@@ -84,8 +84,9 @@ class Recorded:
         weights = self._weights.copy()
         weights[at[known]] += counts[known]
         if (new := ~known).any():
-            weights = inserted(weights, at := at[new], counts[new])
-            self._atoms = self._atoms.insert(at, values[new])
+            inserted = inserter(len(weights), at[new])
+            weights = inserted(weights, counts[new])
+            self._atoms = self._atoms.joined_by(values[new], inserted)
         self._weights, self._unsorted = weights, []
 
 

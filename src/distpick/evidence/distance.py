@@ -68,7 +68,8 @@ class DistanceEvidence(WitnessedEvidence):
         if (terms := self._witness_bets.terms) is None:
             return guess
         # The sample's distance errs high, and what the witnesses won errs low.
-        won = np.vdot(terms.moments.mean + terms.least, terms.exposures) / terms.exposures.sum()
+        exposures = terms.exposures
+        won = np.vdot(terms.moments.mean + terms.least, exposures) / exposures.sum()
         return (guess + max(float(won), 0)) / 2
 
     def _summary(self) -> Floats:
@@ -106,11 +107,12 @@ class Peaks(NamedTuple):
         expected = np.column_stack([below, at]).ravel()
         gaps = seen.steps.repeat(2)[1:-1] - expected
         sizes = np.abs(gaps)
-        bar = max(sizes.max() - _PEAK_NOISE / math.sqrt(seen.total), sizes.max() / 3)
-        high = np.flatnonzero(sizes >= bar)
-        starts = np.append(0, np.flatnonzero(np.diff(gaps[high] > 0)) + 1)
-        tops = np.maximum.reduceat(sizes[high], starts).repeat(np.diff(starts, append=len(high)))
-        on_top = np.flatnonzero(sizes[high] == tops)
+        top = sizes.max()
+        (high,) = (sizes >= max(top - _PEAK_NOISE / math.sqrt(seen.total), top / 3)).nonzero()
+        heights, is_up = sizes[high], gaps[high] > 0
+        (starts,) = (is_first := np.concatenate([[True], is_up[1:] != is_up[:-1]])).nonzero()
+        tops = np.maximum.reduceat(heights, starts)
+        (on_top,) = (heights == tops[is_first.cumsum() - 1]).nonzero()
         peaks = high[on_top[on_top.searchsorted(starts)]]
         cuts = seen.values[peaks // 2]
         cuts = np.where(peaks % 2, cuts, np.nextafter(cuts, -np.inf))

@@ -88,17 +88,18 @@ class WitnessBets:
         values, counts = witness.on(self._tally)
         self._mean = float(counts @ values) / self._tally.size
         self._before = self._sums(values, counts)
+        self._least, self._spread = witness.least, witness.spread
 
     def settle(self) -> None:
         """Settle the bets on the values that have come since the witness was chosen."""
         if (witness := self.witness) is None:
             return
         values, counts = witness.on(self._tally)
-        n, lost, total, squares = self._sums(values, counts) - self._before
-        miss, forecast = total / max(n, 1), max(self._mean - witness.least, 0)
+        n, lost, total, squares = (self._sums(values, counts) - self._before).tolist()
+        miss, forecast = total / max(n, 1), max(self._mean - self._least, 0)
         variance = max(squares / max(n, 1) - miss**2, 0)
-        lowest = max(values[counts > 0].min() - witness.least, 0)
-        row = n, forecast + miss, variance, lowest, lost, witness.least, witness.spread, forecast
+        lowest = max(values[counts > 0].min() - self._least, 0)
+        row = n, forecast + miss, variance, lowest, lost, self._least, self._spread, forecast
         self._rows = np.concatenate([self._retired, [row]])
 
     @property

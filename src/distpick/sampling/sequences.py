@@ -53,12 +53,14 @@ class ConfidenceSequence:
     @staticmethod
     def standings(arms: Sequence["ConfidenceSequence"]) -> list[Standing]:
         """Those of one race's arms, which are found together and remembered."""
-        # An interval must not depend on which others are found with it, so each has its own stakes.
+        # An interval must not depend on which others are found with it, so its stakes follow from
+        # its own size. That is rounded far up, for most arms to have the same.
         lacking = defaultdict(list)
         for arm in (arm for arm in arms if arm.tally.size):
             arm._update()
             if arm._standing is None:
-                lacking[arm.evidence.prior.at(arm.tally.size)].append(arm)
+                size = 4096 ** math.ceil(arm.tally.size.bit_length() / 12) - 1
+                lacking[arm.evidence.prior.at(size)].append(arm)
         for prior, alike in lacking.items():
             for new in (alike[at : at + AT_ONCE] for at in range(0, len(alike), AT_ONCE)):
                 estimates, evidence = [a.estimate(a.nats) for a in new], [a.evidence for a in new]
